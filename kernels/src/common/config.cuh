@@ -1,0 +1,14 @@
+// Like glog's headers, this one needs a define that the project's own build does not pass. That is on
+// purpose: it is the second fault, after the stale targets, that the corpus gives nvcc-shim to cure.
+#pragma once
+
+#ifndef FUSED_FP32_ACCUMULATION
+#error "FUSED_FP32_ACCUMULATION is not defined: configure under `nvcc-shim run --policy kernels/policy.yaml`"
+#endif
+
+namespace fused::detail {
+
+constexpr int kWarpSize = 32;
+constexpr int kMaxBlockThreads = 1024;
+
+}  // namespace fused::detail
