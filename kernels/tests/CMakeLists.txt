@@ -1,0 +1,40 @@
+find_package(doctest REQUIRED)
+
+# Test code is mostly assertions, which are slow to optimise and gain nothing from it.
+add_compile_options(-O0 -U_FORTIFY_SOURCE -Wp,-U_FORTIFY_SOURCE)
+add_compile_definitions(DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+add_library(test_runner STATIC runner.cpp)
+target_link_libraries(test_runner PUBLIC doctest::doctest support kernels)
+if(TARGET blas)
+  target_compile_definitions(test_runner PUBLIC FUSED_TEST_BLAS)
+endif()
+
+add_executable(test_reference test_reference.cpp)
+add_executable(test_arguments test_arguments.cpp)
+foreach(name reference arguments)
+  target_link_libraries(test_${name} PRIVATE test_runner)
+  add_test(NAME host.${name} COMMAND test_${name} --host)
+endforeach()
+
+function(add_gpu_test name)
+  add_test(NAME gpu.${name} COMMAND ${ARGN})
+  set_tests_properties(gpu.${name} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+endfunction()
+
+add_gpu_test(demo rmsnorm_demo)
+set(operations norm softmax rope multi_tensor)
+if(TARGET blas)
+  list(APPEND operations weight_gradient)
+endif()
+foreach(name ${operations})
+  add_executable(test_${name} test_${name}.cpp)
+  target_link_libraries(test_${name} PRIVATE test_runner)
+  add_gpu_test(${name} test_${name})
+  add_gpu_test(${name}.huge test_${name} --huge)
+endforeach()
+
+if(TARGET blas)
+  target_link_libraries(test_arguments PRIVATE blas)
+  target_link_libraries(test_weight_gradient PRIVATE blas)
+endif()
