@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(nvcc-shim VERSION 0.1.0 LANGUAGES CXX)
+
+option(NVCC_SHIM_STATIC "Link statically, which halves the cost of a call" ON)
+option(NVCC_SHIM_WERROR "Treat warnings as errors" OFF)
+option(NVCC_SHIM_TESTS "Build the unit tests, if doctest is installed" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}") # a smaller binary starts sooner
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${NVCC_SHIM_WERROR}>:-Werror>)
+
+add_subdirectory(shim)
+
+if(NVCC_SHIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

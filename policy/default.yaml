@@ -1,0 +1,36 @@
+# The defaults, which lie under every other policy.
+version: 1
+
+# A toolkit's root or its nvcc. Empty: the next real nvcc on PATH.
+toolkit: ""
+
+targets:
+  # What becomes of a target that the toolkit lacks: migrate | drop | error
+  unsupported: migrate
+  # Replaces what the build asks for.
+  only: []
+  # Adds what is missing to serve these GPUs.
+  require: []
+  # What -arch=native means where there is no GPU.
+  native: []
+  # keep | highest | none
+  ptx: keep
+  # Omits a cubin whose GPUs an older one serves.
+  compact: false
+
+host:
+  # auto | keep | a name | a path
+  compiler: auto
+  # translate | keep
+  flags: translate
+
+# auto | keep | a count
+threads: auto
+# For all of the user's concurrent calls: a share or a size.
+memory: 80%
+# none | ccache | sccache | a path
+launcher: none
+# What `nvcc --version` says, such as "13.0".
+report_version: off
+reproducible: false
+quiet: false

@@ -1,0 +1,38 @@
+set(Boost_USE_STATIC_LIBS ${NVCC_SHIM_STATIC})
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem program_options)
+find_package(Threads REQUIRED)
+
+# yaml-cpp's own CMake package offers only the shared library.
+find_path(YAML_CPP_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
+if(NVCC_SHIM_STATIC)
+  find_library(YAML_CPP_STATIC libyaml-cpp.a)
+  if(NOT YAML_CPP_STATIC)
+    message(FATAL_ERROR "libyaml-cpp.a is missing; install it, or pass -DNVCC_SHIM_STATIC=OFF")
+  endif()
+  set(yaml_cpp ${YAML_CPP_STATIC})
+else()
+  find_library(YAML_CPP_SHARED yaml-cpp REQUIRED)
+  set(yaml_cpp ${YAML_CPP_SHARED})
+endif()
+
+# The defaults and the presets are built in.
+file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/policy/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
+foreach(preset IN LISTS presets)
+  get_filename_component(name ${preset} NAME_WE)
+  file(READ ${preset} text)
+  string(APPEND PRESET_ROWS "      {\"${name}\", R\"yaml(${text})yaml\"},\n")
+endforeach()
+configure_file(policy/presets.cpp.in presets.cpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(shim OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
+target_include_directories(shim PUBLIC .)
+target_include_directories(shim SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
+target_compile_definitions(shim PRIVATE NVCC_SHIM_VERSION="${PROJECT_VERSION}")
+target_compile_options(shim PRIVATE -ffunction-sections -fdata-sections)
+target_link_libraries(shim PUBLIC Boost::filesystem Boost::program_options ${yaml_cpp} Threads::Threads)
+
+add_executable(nvcc-shim main.cpp)
+target_link_libraries(nvcc-shim PRIVATE shim)
+target_link_options(nvcc-shim PRIVATE LINKER:--gc-sections $<$<BOOL:${NVCC_SHIM_STATIC}>:-static>)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/value_semantic.hpp>
+
+#include "policy/layers.hpp"
+
+namespace shim {
+
+namespace po = boost::program_options;
+
+/// Thrown once --help has been answered.
+struct HelpShown {};
+
+/// The words of one nvcc-shim command. A command declares its options, and then calls `parse`.
+class CommandLine {
+ public:
+  CommandLine(std::string usage, Strings words, Layers layers);
+
+  po::options_description_easy_init add_options() { return options_.add_options(); }
+
+  /// Reads the options, wherever they stand, and returns the other words. Throws an Error or HelpShown.
+  Strings parse(std::size_t least, std::size_t most);
+  /// For a command whose other words are a command line themselves: the first of them ends the options,
+  /// and so does any option that is not ours.
+  Strings parse_up_to_command();
+
+  /// From --policy, --toolkit and --set, in order.
+  const Layers& layers() const { return layers_; }
+  [[noreturn]] void fail(const std::string& message) const;
+
+ private:
+  Strings read(const Strings& words);
+
+  std::string usage_;
+  Strings words_;
+  Layers layers_;
+  po::options_description options_;
+};
+
+}  // namespace shim

@@ -1,0 +1,74 @@
+#include "cli/commands.hpp"
+
+#include "cli/command_line.hpp"
+#include "util/terminal.hpp"
+
+namespace shim {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view arguments;
+  std::string_view summary;
+  int (*run)(CommandLine&);
+};
+
+constexpr Subcommand kSubcommands[] = {
+    {"run", "[--] COMMAND...", "Run a whole build through the shim", run_command},
+    {"--explain", "[--json] [--] [nvcc] ARGS...", "Show what would become of an nvcc call, and why",
+     explain_command},
+    {"mirror", "DIR", "Make a CUDA_HOME whose nvcc is the shim", mirror_command},
+    {"env", "[--shell sh|fish|github]", "Print the settings of 'run', for eval", env_command},
+    {"targets", "[--format FORMAT] [LIST]", "Fit a target list to the toolkit, and spell it for a tool",
+     targets_command},
+    {"policy", "[--presets | --check FILE | FILE]", "Show the policy in force, with the origin of each value",
+     policy_command},
+};
+
+std::string overview() {
+  std::vector<Strings> rows;
+  for (const Subcommand& command : kSubcommands)
+    rows.push_back({cat("  ", command.name), std::string(command.summary)});
+  return cat(
+      "usage: nvcc-shim [OPTIONS] COMMAND [ARGUMENTS]\n\n",
+      "A drop-in nvcc that fits each call to the toolkit. Through a link named nvcc, it is that nvcc.\n\n",
+      "Commands, each with its own --help:\n", format_table(rows),
+      "  --version  Show the release of nvcc-shim");
+}
+
+int dispatch(const Strings& words) {
+  CommandLine global(overview(), words, {});
+  bool json = false;  // may stand before --explain
+  global.add_options()("json", po::bool_switch(&json), "answer in JSON, where the command can");
+  Strings rest = global.parse_up_to_command();
+  if (rest.empty()) global.fail("a command is missing; try 'nvcc-shim --help'");
+  const std::string name = rest[0] == "explain" ? "--explain" : rest[0];
+  if (name == "--version") {
+    print("nvcc-shim " NVCC_SHIM_VERSION "\n");
+    return 0;
+  }
+  const Subcommand* command = std::ranges::find(kSubcommands, name, &Subcommand::name);
+  if (command == std::end(kSubcommands)) {
+    std::vector<std::string_view> names;
+    for (const Subcommand& known : kSubcommands) names.push_back(known.name);
+    global.fail(cat("unknown command '", name, "'; did you mean '", nearest_spelling(name, names), "'?"));
+  }
+  rest.erase(rest.begin());
+  if (json) rest.insert(rest.begin(), "--json");
+  CommandLine line(
+      cat("usage: nvcc-shim ", name, " [OPTIONS] ", command->arguments, "\n\n", command->summary, '.'),
+      std::move(rest), global.layers());
+  return command->run(line);
+}
+
+}  // namespace
+
+int run_command_line(const Strings& words) {
+  try {
+    return dispatch(words);
+  } catch (const HelpShown&) {
+    return 0;
+  }
+}
+
+}  // namespace shim

@@ -1,0 +1,39 @@
+#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
+#include "launch/setup.hpp"
+#include "policy/keys.hpp"
+#include "policy/presets.hpp"
+#include "util/terminal.hpp"
+
+namespace shim {
+namespace {
+
+/// A preset's first line is a comment that says what it is for.
+std::string list_presets() {
+  std::vector<Strings> rows;
+  for (const Preset& preset : presets())
+    rows.push_back({cat(preset.name), cat(text_after(preset.text, "# ", "\n"))});
+  return format_table(rows);
+}
+
+}  // namespace
+
+int policy_command(CommandLine& line) {
+  bool wants_presets = false;
+  Strings to_check;
+  line.add_options()("presets", po::bool_switch(&wants_presets), "list the built-in presets");
+  line.add_options()("check", po::value(&to_check)->value_name("FILE"), "check a policy on its own");
+  Layers layers;
+  for (const std::string& file : line.parse(0, 1)) layers.push_back(policy_layer(file, "policy"));
+  layers.insert(layers.begin(), line.layers().begin(), line.layers().end());
+
+  if (wants_presets) print(list_presets());
+  for (const std::string& file : to_check) {
+    load_policy({policy_layer(file, "--check")});
+    print(file + " is a valid policy\n");
+  }
+  if (!wants_presets && to_check.empty()) print(describe_policy(load_policy(gather_layers(layers, {}))));
+  return 0;
+}
+
+}  // namespace shim

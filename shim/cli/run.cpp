@@ -1,0 +1,38 @@
+#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
+#include "launch/build_environment.hpp"
+#include "launch/mirror.hpp"
+#include "launch/run_log.hpp"
+#include "util/supervise.hpp"
+#include "util/terminal.hpp"
+
+namespace shim {
+namespace {
+
+int run_build(Strings command, const Setup& setup) {
+  const fs::path mirror = make_stable_mirror(setup);
+  RunLog log(mirror);
+  Invocation build{std::move(command), build_environment(mirror, setup)};
+  build.environment.merge(log.variables());
+  const int wait_status = supervise(build, [&log] { log.show_new_notes(); });
+  log.show_new_notes();
+  if (!log.saw_a_call()) {
+    say(
+        cat("no nvcc call came through the shim. Either nothing needed compiling, or the build names nvcc by "
+            "its path; "
+            "then point it at ",
+            mirror / "bin/nvcc", ", or configure it afresh under 'run'"));
+  }
+  return wait_status;
+}
+
+}  // namespace
+
+int run_command(CommandLine& line) {
+  Strings command = line.parse_up_to_command();
+  if (command.empty()) line.fail("the command to run is missing");
+  if (command[0].starts_with('-')) line.fail(cat("unknown option '", command[0], "'"));
+  exit_like(run_build(std::move(command), load_setup(line.layers())));
+}
+
+}  // namespace shim

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "launch/setup.hpp"
+
+namespace shim {
+
+/// What leads every build system to `mirror`. Applying it twice gives the same as applying it once.
+EnvironmentChanges build_environment(const fs::path& mirror, const Setup& setup);
+
+}  // namespace shim

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+
+#include "util/environment.hpp"
+
+// How the calls of a build reach the `run` above them, whose stderr the build tool cannot swallow.
+
+namespace shim {
+
+/// Hands a call's notes to the `run` above it, or prints them where there is none.
+void deliver_notes(const Strings& notes, const std::optional<fs::path>& mirror);
+
+/// The receiving end, for as long as one `run` lasts.
+class RunLog {
+ public:
+  explicit RunLog(fs::path mirror);
+  RunLog(const RunLog&) = delete;
+  ~RunLog();
+
+  /// What the build's environment needs for its calls to find this log.
+  EnvironmentChanges variables() const;
+  /// Prints each note that has arrived and was not printed before.
+  void show_new_notes();
+  bool saw_a_call() const;
+
+ private:
+  fs::path mirror_;
+  std::string mirror_stamp_;
+  fs::path file_;
+  Descriptor reader_;
+  std::string partial_line_;
+  std::set<std::string> shown_;
+  bool saw_a_line_ = false;
+};
+
+}  // namespace shim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "policy/layers.hpp"
+#include "toolkit/toolkit.hpp"
+
+namespace shim {
+
+/// Set by `run` and `env`: a mirror whose policy counts also for calls that come through another one.
+inline constexpr const char* kMirrorVariable = "NVCC_SHIM_MIRROR";
+
+/// The variables that `gather_layers` reads, but for kMirrorVariable.
+inline constexpr const char* kSettingVariables[] = {"NVCC_SHIM_POLICY", "NVCC_SHIM_TOOLKIT",
+                                                    "NVCC_SHIM_TARGETS", "NVCC_SHIM_THREADS"};
+
+/// The policy and the toolkit in force.
+struct Setup {
+  Layers layers;
+  Policy policy;
+  Toolkit toolkit;
+  std::optional<fs::path> mirror;  ///< that this call came through
+};
+
+/// Configuration files, mirrors, variables and then `flags`.
+Layers gather_layers(const Layers& flags, const std::optional<fs::path>& mirror);
+
+/// Throws an Error for a broken policy or a missing toolkit.
+Setup load_setup(const Layers& flags, std::optional<fs::path> mirror = {});
+
+/// The real nvcc, found without reading any policy.
+fs::path find_nvcc_without_policy(const std::optional<fs::path>& mirror);
+
+}  // namespace shim

@@ -1,0 +1,39 @@
+#include "launch/stand_in.hpp"
+
+#include "launch/explanation.hpp"
+#include "launch/mirror_record.hpp"
+#include "launch/reported_version.hpp"
+#include "launch/run_log.hpp"
+#include "util/quoting.hpp"
+
+namespace shim {
+namespace {
+
+void log_call(const Strings& words, const Plan& plan, const Toolkit& toolkit) {
+  if (!variable_is_on("NVCC_SHIM_LOG")) return;
+  const std::string destination = variable("NVCC_SHIM_LOG");
+  const std::string entry = cat("$ nvcc ", shell_join(words), '\n', explain(plan, toolkit, Painter()), '\n');
+  constexpr std::string_view kStandardError[] = {"1", "-", "stderr", "true", "yes", "on"};
+  if (contains(kStandardError, destination)) {
+    say(entry);
+  } else if (!append_to_file(expand_home(destination), entry)) {
+    say(cat("warning: cannot write to NVCC_SHIM_LOG (", destination, ')'));
+  }
+}
+
+}  // namespace
+
+int stand_in_for_nvcc(const Strings& words) {
+  const auto mirror = mirror_holding(invoked_path());
+  if (auto reason = reason_to_stand_aside()) {
+    exec(plan_unchanged(words, find_nvcc_without_policy(mirror), std::move(*reason)).invocation);
+  }
+  const Setup setup = load_setup({}, mirror);
+  const Plan plan = plan_call(words, setup);
+  deliver_notes(plan.rewrite.notes, mirror);
+  log_call(words, plan, setup.toolkit);
+  if (const auto status = answer_version_query(plan, setup)) return *status;
+  exec(plan.invocation);
+}
+
+}  // namespace shim

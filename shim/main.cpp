@@ -1,0 +1,22 @@
+#include <filesystem>
+
+#include "cli/commands.hpp"
+#include "launch/stand_in.hpp"
+#include "util/error.hpp"
+#include "util/terminal.hpp"
+
+int main(int argc, char** argv) {
+  try {
+    const shim::Strings words(argv + std::min(argc, 1), argv + argc);
+    const std::string name = std::filesystem::path(argc > 0 ? argv[0] : "").filename();
+    // Links such as nvcc-13.0 are nvcc too.
+    const bool is_nvcc = name.starts_with("nvcc") && !shim::has_substring(name, "shim");
+    return is_nvcc ? shim::stand_in_for_nvcc(words) : shim::run_command_line(words);
+  } catch (const shim::Error& error) {
+    shim::say(error.what());
+    return error.exit_status();
+  } catch (const std::exception& error) {
+    shim::say(error.what());
+    return shim::Error::kBadInput;
+  }
+}

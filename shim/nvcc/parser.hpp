@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "nvcc/command.hpp"
+#include "nvcc/words.hpp"
+
+namespace shim {
+
+/// What nvcc was given.
+struct Call {
+  Strings words;
+  std::string prepend_flags = {};
+  std::string append_flags = {};
+  std::string ccbin = {};
+};
+
+/// The content of an options file, if it can be read without using it up.
+using OptionsFileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+/// Reads a call as nvcc does. Throws Unparsable.
+Command parse_call(const Call& call, const OptionsFileReader& read);
+
+/// Reads words on their own, and opens no options file. Throws Unparsable.
+Arguments parse_arguments(const Strings& words);
+
+}  // namespace shim

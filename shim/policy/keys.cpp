@@ -1,0 +1,281 @@
+#include "policy/keys.hpp"
+
+#include <cctype>
+
+#include "policy/rules.hpp"
+#include "util/environment.hpp"
+#include "util/error.hpp"
+#include "util/quoting.hpp"
+#include "util/terminal.hpp"
+
+// Each kind of value has a codec that reads and shows it, and each key is one row of kKeys.
+
+namespace shim {
+namespace {
+
+/// Quoted unless YAML is sure to read it back as it is.
+std::string yaml_text(const std::string& text) {
+  const bool is_plain = is_shell_safe(text) && text.find_first_of(",:%@") == std::string::npos && text != "-";
+  return is_plain ? text : json_quote(text);
+}
+
+bool is_off(const Value& value) {
+  constexpr std::string_view kOff[] = {"", "none", "off", "no", "false"};
+  return value.is_null() || contains(kOff, lowercase(value.text()));
+}
+
+/// A name stays a name, to be found on PATH.
+std::string program_at(const Value& value, const fs::path& base) {
+  const fs::path path = expand_home(value.text());
+  return contains(path.native(), '/') ? base / path : path;
+}
+
+template <class Enum, const auto& kNames>
+struct EnumCodec {
+  static Enum read(const Value& value, const fs::path&) {
+    return static_cast<Enum>(value.one_of({std::begin(kNames), std::end(kNames)}));
+  }
+  static std::string show(Enum value) { return std::string(kNames[static_cast<int>(value)]); }
+};
+
+constexpr std::string_view kUnsupportedNames[] = {"migrate", "drop", "error"};
+constexpr std::string_view kPtxNames[] = {"keep", "highest", "none"};
+constexpr std::string_view kHostFlagsNames[] = {"translate", "keep"};
+
+struct BoolCodec {
+  static bool read(const Value& value, const fs::path&) { return value.boolean(); }
+  static std::string show(bool value) { return value ? "true" : "false"; }
+};
+
+struct ToolkitCodec {
+  static std::string read(const Value& value, const fs::path& base) {
+    return value.is_null() || value.text().empty() ? fs::path() : base / expand_home(value.text());
+  }
+  static std::string show(const std::string& path) { return yaml_text(path); }
+};
+
+struct TargetsCodec {
+  static TargetList read(const Value& value, const fs::path&) {
+    std::string words;
+    for (const Value& item : value.items()) {
+      const std::string& text = item.text();
+      try {
+        parse_target_list(text);  // on its own first, for the line of a bad item
+      } catch (const Error& error) {
+        item.fail(error.what());
+      }
+      words += text + ' ';
+    }
+    return parse_target_list(words);
+  }
+  static std::string show(const TargetList& list) { return cat('[', list, ']'); }
+};
+
+template <class T>
+std::optional<Choice<T>> read_mode(const Value& value) {
+  const std::string word = lowercase(value.text());
+  if (word == "auto") return Choice<T>{Choice<T>::automatic};
+  if (word == "keep") return Choice<T>{Choice<T>::keep};
+  return std::nullopt;
+}
+
+template <class T>
+std::string show_choice(const Choice<T>& choice) {
+  if (choice.mode == Choice<T>::pinned) return yaml_text(cat(choice.pin));
+  return choice.mode == Choice<T>::keep ? "keep" : "auto";
+}
+
+struct CompilerCodec {
+  using Compiler = Choice<std::string>;
+  static Compiler read(const Value& value, const fs::path& base) {
+    if (value.text().empty()) value.fail("'compiler' needs auto, keep, or a compiler's name or path");
+    return read_mode<std::string>(value).value_or(Compiler{Compiler::pinned, program_at(value, base)});
+  }
+  static constexpr auto show = show_choice<std::string>;
+};
+
+struct ThreadsCodec {
+  static Choice<int> read(const Value& value, const fs::path&) {
+    if (const auto mode = read_mode<int>(value)) return *mode;
+    const auto count = parse_count(value.text());
+    if (!count) {
+      value.fail(cat("'", value.text(),
+                     "' is not a value of 'threads' (auto, keep or a count); did you mean '",
+                     nearest_spelling(value.text(), {"auto", "keep"}), "'?"));
+    }
+    return {Choice<int>::pinned, *count};
+  }
+  static constexpr auto show = show_choice<int>;
+};
+
+struct MemoryCodec {
+  static MemoryBudget read(const Value& value, const fs::path&) {
+    const std::string_view text = value.text();
+    if (const auto size = parse_byte_size(text)) return {0, *size};
+    const int percent =
+        text.ends_with('%') ? parse_count(trim(text.substr(0, text.size() - 1))).value_or(0) : 0;
+    if (percent < 1 || percent > 100) {
+      value.fail(
+          cat("'", text, "' is not a value of 'memory'; write a share such as 80%, or a size such as 24G"));
+    }
+    return {percent, {}};
+  }
+  static std::string show(const MemoryBudget& budget) {
+    return budget.percent > 0 ? cat(budget.percent, '%') : to_string(budget.size);
+  }
+};
+
+struct LauncherCodec {
+  static std::string read(const Value& value, const fs::path& base) {
+    if (is_off(value)) return "";
+    if (contains(value.text(), '/')) return program_at(value, base);
+    value.one_of({"none", "ccache", "sccache"});
+    return lowercase(value.text());
+  }
+  static std::string show(const std::string& launcher) {
+    return launcher.empty() ? "none" : yaml_text(launcher);
+  }
+};
+
+struct VersionCodec {
+  static std::optional<Version> read(const Value& value, const fs::path&) {
+    if (is_off(value)) return std::nullopt;
+    const auto version = parse_version(value.text());
+    if (!version) value.fail(cat("'", value.text(), "' is not a CUDA release; write it like \"13.0\""));
+    return version;
+  }
+  static std::string show(const std::optional<Version>& version) {
+    return version ? cat('"', *version, '"') : "off";
+  }
+};
+
+struct Key {
+  std::string_view name;
+  void (*read)(Policy&, const Value&, const fs::path& base);
+  Setting<std::string> (*show)(const Policy&);
+};
+
+template <class Codec, class Select>
+constexpr Key key(std::string_view name, Select) {
+  return {name,
+          [](Policy& policy, const Value& value, const fs::path& base) {
+            *Select()(policy) = {Codec::read(value, base), value.place};
+          },
+          [](const Policy& policy) {
+            const auto* setting = Select()(policy);
+            return Setting<std::string>{Codec::show(setting->value), setting->place};
+          }};
+}
+
+// A key is spelled as its member of Policy is.
+#define KEY(member, ...) key<__VA_ARGS__>(#member, [](auto& policy) { return &policy.member; })
+constexpr Key kKeys[] = {
+    KEY(toolkit, ToolkitCodec),
+    KEY(targets.unsupported, EnumCodec<Unsupported, kUnsupportedNames>),
+    KEY(targets.only, TargetsCodec),
+    KEY(targets.require, TargetsCodec),
+    KEY(targets.native, TargetsCodec),
+    KEY(targets.ptx, EnumCodec<PtxPolicy, kPtxNames>),
+    KEY(targets.compact, BoolCodec),
+    KEY(host.compiler, CompilerCodec),
+    KEY(host.flags, EnumCodec<HostFlags, kHostFlagsNames>),
+    KEY(threads, ThreadsCodec),
+    KEY(memory, MemoryCodec),
+    KEY(launcher, LauncherCodec),
+    KEY(report_version, VersionCodec),
+    KEY(reproducible, BoolCodec),
+    KEY(quiet, BoolCodec),
+};
+#undef KEY
+
+void add_define(Policy& policy, std::string_view definition, const Value& where) {
+  if (definition.starts_with("-D")) definition.remove_prefix(2);
+  const std::string_view name = macro_name(definition);
+  const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  if (name.empty() || !std::ranges::all_of(name, is_letter) || parse_count(name.substr(0, 1)) ||
+      contains(definition, '\n')) {
+    where.fail(cat("'", definition, "' is not a macro definition; write a list of NAME or NAME=VALUE"));
+  }
+  std::erase_if(policy.defines, [name](const auto& earlier) { return macro_name(earlier.value) == name; });
+  policy.defines.push_back({std::string(definition), where.place});
+}
+
+void add_defines(Policy& policy, const Value& defines) {
+  for (const Value& item : defines.items()) {
+    if (item.kind == Value::Kind::map) {
+      for (const Value& entry : item.entries()) {
+        add_define(policy, entry.is_null() ? entry.key : cat(entry.key, '=', entry.text()), entry);
+      }
+    } else if (contains(item.text(), '=')) {
+      add_define(policy, item.text(), item);
+    } else {
+      for (const std::string_view name : split(item.text(), ";, ")) add_define(policy, name, item);
+    }
+  }
+}
+
+/// Suggests from the keys of the same section, or the key's own name in another.
+[[noreturn]] void fail_unknown_key(const Value& entry, const std::string& section) {
+  std::vector<std::string_view> known;
+  if (section.empty()) known = {"version", "extends", "targets", "host"};
+  for (const std::string_view name : policy_keys()) {
+    if (name.ends_with('.' + entry.key) || name == entry.key) {
+      entry.fail(cat("unknown key '", section, entry.key, "'; did you mean '", name, "'?"));
+    }
+    if (name.starts_with(section)) known.push_back(name.substr(section.size()));
+  }
+  entry.fail_unknown_key(known);
+}
+
+void apply_in_section(Policy& policy, const Value& entry, const std::string& section, const fs::path& base) {
+  const std::string name = section + entry.key;
+  if (name == "defines") return add_defines(policy, entry);
+  if (name == "rules") return add_rules(policy.rules, entry);
+  if (name == "targets" || name == "host") {
+    for (const Value& inner : entry.entries()) apply_in_section(policy, inner, name + '.', base);
+    return;
+  }
+  const Key* row = std::ranges::find(kKeys, name, &Key::name);
+  if (row == std::end(kKeys)) fail_unknown_key(entry, section);
+  row->read(policy, entry, base);
+}
+
+}  // namespace
+
+void apply_entry(Policy& policy, const Value& entry, const fs::path& base) {
+  apply_in_section(policy, entry, "", base);
+}
+
+std::string describe_policy(const Policy& policy) {
+  std::vector<Strings> rows = {{cat("version: ", kPolicyVersion)}};
+  const auto add = [&rows](const std::string& line, const Place& place) {
+    rows.push_back({line, replace_all(cat("# ", place), "\n", " ")});
+  };
+  std::string_view section;
+  for (const Key& row : kKeys) {
+    const auto dot = row.name.find('.');
+    const bool is_inner = dot != std::string_view::npos;
+    if (is_inner && row.name.substr(0, dot) != section) {
+      section = row.name.substr(0, dot);
+      rows.push_back({cat(section, ':')});
+    }
+    const auto [text, place] = row.show(policy);
+    add(cat(is_inner ? "  " : "", row.name.substr(dot + 1), ": ", text), place);
+  }
+  rows.push_back({policy.defines.empty() ? "defines: []" : "defines:"});
+  for (const auto& [definition, place] : policy.defines) add(cat("  - ", yaml_text(definition)), place);
+  rows.push_back({policy.rules.empty() ? "rules: []" : "rules:"});
+  for (const Rule& rule : policy.rules) {
+    add(cat("  - name: ", yaml_text(rule.name)), rule.place);
+    for (const std::string& line : describe_rule(rule)) rows.push_back({"    " + line});
+  }
+  return format_table(rows);
+}
+
+std::vector<std::string_view> policy_keys() {
+  std::vector<std::string_view> names = {"defines", "rules"};
+  for (const Key& row : kKeys) names.push_back(row.name);
+  return names;
+}
+
+}  // namespace shim

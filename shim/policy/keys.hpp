@@ -1,0 +1,16 @@
+#pragma once
+
+#include "policy/document.hpp"
+
+namespace shim {
+
+/// Lays one top-level entry of a document over `policy`. A relative path in it starts at `base`.
+void apply_entry(Policy& policy, const Value& entry, const fs::path& base);
+
+/// The whole policy as YAML, with each value's place in a comment.
+std::string describe_policy(const Policy& policy);
+
+/// Every key with a value, dotted: "targets.only".
+std::vector<std::string_view> policy_keys();
+
+}  // namespace shim

@@ -1,0 +1,156 @@
+#include "policy/layers.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+#include "policy/keys.hpp"
+#include "policy/presets.hpp"
+#include "util/directories.hpp"
+#include "util/environment.hpp"
+#include "util/error.hpp"
+
+namespace shim {
+namespace {
+
+constexpr std::size_t kDeepestExtends = 16;
+constexpr int kMostDocuments = 256;
+
+const Preset* find_preset(std::string_view name) {
+  const auto found = std::ranges::find(presets(), name, &Preset::name);
+  return found != presets().end() ? &*found : nullptr;
+}
+
+std::string advice_for_missing(const fs::path& file) {
+  if (file.has_extension()) return "";
+  std::vector<std::string_view> names;
+  for (const Preset& preset : presets()) names.push_back(preset.name);
+  return cat("; did you mean the preset '", nearest_spelling(file.filename().native(), names), "'?");
+}
+
+void check_version(const Value& entry) {
+  const auto version = parse_version(entry.text());
+  if (!version || version->major < 1)
+    entry.fail(cat("'", entry.text(), "' is not a policy version; write 1"));
+  if (*version > Version{kPolicyVersion, 0}) {
+    entry.fail(cat("policy version ", entry.text(), " is newer than this nvcc-shim, which reads version ",
+                   kPolicyVersion, "; upgrade nvcc-shim"));
+  }
+}
+
+class Loader {
+ public:
+  Policy load(const Layers& layers) {
+    include("default", {}, "");
+    for (const Layer& layer : layers) {
+      copies_ = layer.copies;
+      if (layer.kind == Layer::Kind::assignment) {
+        assign(layer);
+      } else if (layer.kind == Layer::Kind::file_or_preset ||
+                 (path_exists(layer.text) && !policy_.files.contains(layer.text))) {
+        include(layer.text, {}, layer.origin);
+      }
+    }
+    return std::move(policy_);
+  }
+
+ private:
+  void assign(const Layer& layer) {
+    const auto equals = layer.text.find('=');
+    const std::string text(trim(std::string_view(layer.text).substr(equals + 1)));
+    const bool is_yaml = text.starts_with('[') || text.starts_with('{');
+    Value entry = is_yaml ? parse_document(text, layer.origin) : Value{Value::Kind::scalar, {}, {}, text};
+    entry.place = {layer.origin};
+    entry.key = trim(std::string_view(layer.text).substr(0, equals));
+    apply({Value::Kind::map, entry.place, {}, {}, {entry}}, {});
+  }
+
+  void include(const std::string& name, const fs::path& base, const std::string& asker) {
+    const Preset* preset = find_preset(name);
+    const fs::path file = preset != nullptr ? fs::path() : base / expand_home(name);
+    const std::string identity = preset != nullptr ? name : real_path(file).native();
+    if (contains(open_, identity)) {
+      throw Error(cat(asker, ": 'extends' goes in a cycle: ", join(open_, " -> "), " -> ", identity));
+    }
+    if (open_.size() >= kDeepestExtends || ++documents_ > kMostDocuments) {
+      throw Error(
+          cat(asker, ": 'extends' may nest ", kDeepestExtends, " deep and read ", kMostDocuments, " files"));
+    }
+    open_.push_back(identity);
+    if (preset != nullptr) {
+      apply(parse_document(preset->text, cat("<built-in>/", name, ".yaml")), {});
+    } else {
+      apply(parse_document(read(file, asker), file), file.parent_path());
+    }
+    open_.pop_back();
+  }
+
+  std::string read(const fs::path& file, const std::string& asker) {
+    const ByteSize limit{kLargestPolicy.bytes + 1};
+    auto text = read_file(file, limit);
+    const int reason = errno;
+    if (!text && reason == ENOENT && !copies_.empty()) text = read_file(copies_ / copy_name(file), limit);
+    if (!text) {
+      throw Error(cat(asker, ": cannot read the policy ", file, ": ", std::strerror(reason),
+                      advice_for_missing(file)));
+    }
+    return policy_.files[file] = std::move(*text);
+  }
+
+  void apply(const Value& document, const fs::path& base) {
+    const std::vector<Value>& entries = document.entries();
+    // The version first, since a newer one explains any unknown key; then what the rest is laid over.
+    if (const auto entry = std::ranges::find(entries, "version", &Value::key); entry != entries.end()) {
+      check_version(*entry);
+    }
+    if (const auto entry = std::ranges::find(entries, "extends", &Value::key); entry != entries.end()) {
+      for (const Value& item : entry->items()) include(item.text(), base, to_string(item.place));
+    }
+    for (const Value& entry : entries) {
+      const bool holds_anchors = entry.key.starts_with("x-");
+      if (entry.key != "version" && entry.key != "extends" && !holds_anchors)
+        apply_entry(policy_, entry, base);
+    }
+  }
+
+  Policy policy_;
+  fs::path copies_;
+  Strings open_;
+  int documents_ = 0;
+};
+
+std::string absolute(std::string_view path) { return fs::absolute(expand_home(path)); }
+
+}  // namespace
+
+Layer policy_layer(const std::string& file_or_preset, std::string origin) {
+  if (file_or_preset.empty()) throw Error(cat(origin, ": name a policy file or a preset"));
+  const bool is_preset = find_preset(file_or_preset) != nullptr;
+  return {Layer::Kind::file_or_preset, is_preset ? file_or_preset : absolute(file_or_preset),
+          std::move(origin)};
+}
+
+Layer assignment_layer(const std::string& assignment, std::string origin) {
+  const auto equals = assignment.find('=');
+  if (equals == std::string::npos)
+    throw Error(cat(origin, ": '", assignment, "' is not of the form KEY=VALUE"));
+  const std::string key = assignment.substr(0, equals);
+  const std::string value = assignment.substr(equals + 1);
+  const bool is_path = (key == "toolkit" && !value.empty()) ||
+                       ((key == "host.compiler" || key == "launcher") && contains(value, '/'));
+  if (key == "extends" && !value.starts_with('[')) return policy_layer(value, std::move(origin));
+  return {Layer::Kind::assignment, is_path ? cat(key, '=', absolute(value)) : assignment, std::move(origin)};
+}
+
+Layers configuration_layers() {
+  Layers layers = {{Layer::Kind::optional_file, "/etc/nvcc-shim/policy.yaml", "the system's configuration"}};
+  if (const auto directory = user_directory(Storage::config)) {
+    layers.push_back({Layer::Kind::optional_file, *directory / "policy.yaml", "the user's configuration"});
+  }
+  return layers;
+}
+
+std::string copy_name(const fs::path& file) { return digest(file.native()) + ".yaml"; }
+
+Policy load_policy(const Layers& layers) { return Loader().load(layers); }
+
+}  // namespace shim

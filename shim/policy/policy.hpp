@@ -1,0 +1,106 @@
+#pragma once
+
+#include <map>
+
+#include "nvcc/phases.hpp"
+#include "targets/target_list.hpp"
+#include "util/files.hpp"
+#include "util/version.hpp"
+
+namespace shim {
+
+inline constexpr int kPolicyVersion = 1;
+
+/// Where a value was set: a line of a file, or a variable or flag (line 0).
+struct Place {
+  std::string source;
+  int line = 0;
+};
+
+inline std::string to_string(const Place& place) {
+  return place.line > 0 ? cat(place.source, ':', place.line) : place.source;
+}
+
+template <class T>
+struct Setting {
+  T value{};
+  Place place = {};
+};
+
+enum class Unsupported { migrate, drop, error };
+enum class PtxPolicy { keep, highest, none };
+enum class HostFlags { translate, keep };
+
+/// `auto`, `keep`, or a value of the user's.
+template <class T>
+struct Choice {
+  enum Mode { automatic, keep, pinned } mode = automatic;
+  T pin{};
+};
+
+struct MemoryBudget {
+  int percent = 0;  ///< of the machine's memory; 0 if `size` is given
+  ByteSize size;
+
+  ByteSize of(ByteSize total) const {
+    return percent > 0 ? ByteSize{total.bytes / 100 * unsigned(percent)} : size;
+  }
+};
+
+/// In a rule, a value is a wildcard pattern, and an option with no value matches any.
+struct Rule {
+  struct Replacement {
+    Argument pattern;
+    Arguments arguments;
+  };
+
+  std::string name;
+  Place place;
+
+  std::optional<VersionRange> cuda;
+  std::vector<Phase> phases;  ///< any of them
+  Strings files;              ///< any of them
+  Arguments has;              ///< all of them
+  Arguments lacks;            ///< none of them
+
+  std::vector<Replacement> replacements;  ///< `remove` is a replacement with nothing
+  Arguments additions;
+};
+
+/// The values of all layers, merged. The defaults are in policy/default.yaml, and not here.
+struct Policy {
+  Setting<std::string> toolkit;
+
+  struct {
+    Setting<Unsupported> unsupported;
+    Setting<TargetList> only;
+    Setting<TargetList> require;
+    Setting<TargetList> native;
+    Setting<PtxPolicy> ptx;
+    Setting<bool> compact;
+  } targets;
+
+  struct {
+    Setting<Choice<std::string>> compiler;
+    Setting<HostFlags> flags;
+  } host;
+
+  std::vector<Setting<std::string>> defines;  ///< NAME or NAME=VALUE
+  Setting<Choice<int>> threads;
+  Setting<MemoryBudget> memory;
+  Setting<std::string> launcher;  ///< empty for none
+  Setting<std::optional<Version>> report_version;
+  Setting<bool> reproducible;
+  Setting<bool> quiet;
+  std::vector<Rule> rules;
+
+  /// The text of each file that was read, for a mirror to keep.
+  std::map<fs::path, std::string> files;
+};
+
+/// The name in NAME, NAME=VALUE or NAME(ARGUMENT)=VALUE.
+inline std::string_view macro_name(std::string_view definition) {
+  return definition.substr(0, definition.find_first_of("=("));
+}
+
+}  // namespace shim

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "policy/policy.hpp"
+
+namespace shim {
+
+/// Puts `replacement` where the argument at `index` stands.
+struct Edit {
+  std::size_t index;
+  Arguments replacement = {};
+};
+
+/// What one pass wants done to a command, and why.
+struct Change {
+  std::string rule;  ///< the policy's key, or the name of one of its rules
+  Place place;
+  std::string reason = {};
+
+  std::vector<Edit> edits = {};  ///< at most one for an index
+  Arguments additions = {};
+
+  std::string note = {};     ///< for the build's output, unless the policy is quiet
+  std::string warning = {};  ///< for the build's output, always
+
+  bool alters_command() const { return !edits.empty() || !additions.empty(); }
+
+  /// Makes `argument` the only one of its option, in place of the last. Does nothing if it already is.
+  void set_single(const Command& command, Argument argument);
+  void remove_all(const Command& command, OptionName name);
+};
+
+/// A change that was made, as the user would like it explained.
+struct AppliedChange {
+  std::string rule;
+  Place place;
+  std::string reason;
+  Arguments removed;
+  Arguments added;
+};
+
+AppliedChange apply_change(Change change, Command& command);
+
+}  // namespace shim

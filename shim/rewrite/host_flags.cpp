@@ -1,0 +1,156 @@
+// host.flags: GCC's flags that nvcc would refuse go to the host compiler.
+
+#include "rewrite/host_words.hpp"
+#include "rewrite/passes.hpp"
+
+namespace shim {
+namespace {
+
+// A word that fits none of these may be a typing error or an option of a newer nvcc, and stays as it is.
+constexpr std::string_view kHostPrefixes[] = {
+    "-W",          "-f",         "-m",         "-O",          "-B",           "-ggdb",
+    "-gdwarf",     "-gz",        "-gsplit-",   "-grecord-",   "-gno-",        "-gline-",
+    "-gcolumn-",   "-gsimple-",  "-gcodeview", "-specs=",     "--specs=",     "--param=",
+    "-static-",    "-nostd",     "-pedantic",  "-iquote",     "-idirafter",   "-isysroot",
+    "-imacros",    "--sysroot=", "--target=",  "--gcc-",      "-rtlib=",      "--rtlib=",
+    "-unwindlib=", "-Qunused-",  "--config=",  "-shared-lib", "-traditional", "--pedantic"};
+constexpr std::string_view kHostFlags[] = {"-g0",
+                                           "-g1",
+                                           "-g2",
+                                           "-g3",
+                                           "-pipe",
+                                           "-pthread",
+                                           "-pie",
+                                           "-no-pie",
+                                           "-rdynamic",
+                                           "-static",
+                                           "-s",
+                                           "-p",
+                                           "-H",
+                                           "-P",
+                                           "-ansi",
+                                           "--coverage",
+                                           "-nodefaultlibs",
+                                           "-nostartfiles",
+                                           "-trigraphs",
+                                           "-no-canonical-prefixes"};
+/// These take the next word too.
+constexpr std::string_view kHostValueFlags[] = {
+    "--param", "-iquote", "-idirafter", "-imacros", "-isysroot", "--sysroot",   "-specs",
+    "-B",      "-T",      "-u",         "-z",       "-target",   "-Xassembler", "-Xpreprocessor",
+    "-Xclang", "-mllvm",  "--config"};
+
+bool is_host_flag(std::string_view word, const Toolkit& toolkit) {
+  if (toolkit.lists_option(word.substr(1, word.find('=') - 1))) return false;
+  return contains(kHostFlags, word) || contains(kHostValueFlags, word) ||
+         std::ranges::any_of(kHostPrefixes, [word](auto prefix) { return word.starts_with(prefix); });
+}
+
+/// nvcc mistakes these for its own options, so it does not even forward them.
+bool is_never_forwarded(std::string_view word) {
+  return word.starts_with("-O") || word == "-Werror" || word.starts_with("-t");
+}
+
+std::optional<Arguments> translate_standard(const Argument& argument) {
+  static constexpr std::pair<std::string_view, std::string_view> kDrafts[] = {
+      {"98", "03"}, {"0x", "11"}, {"1y", "14"}, {"1z", "17"}, {"2a", "20"}, {"2b", "23"}};
+  const std::string_view name = argument.value;
+  const Argument as_given = for_host_compiler(cat("-std=", name));
+  const bool is_gnu = name.starts_with("gnu++");
+  if (!is_gnu && !name.starts_with("c++")) {
+    const bool is_c =
+        name.starts_with("gnu") || name.starts_with("iso") || (name.size() == 3 && name[0] == 'c');
+    return is_c ? std::optional(Arguments{as_given}) : std::nullopt;
+  }
+  std::string_view year = name.substr(name.find("++") + 2);
+  for (const auto& [draft, published] : kDrafts) year = year == draft ? published : year;
+  Arguments result = {make_argument("std", cat("c++", year))};
+  if (is_gnu) result.push_back(as_given);  // it comes later on the host's line, so the GNU extensions stay on
+  return result[0].value == name ? std::nullopt : std::optional(result);
+}
+
+/// For an option that nvcc has by name, but would refuse with this value or in this release.
+std::optional<Arguments> translate_lookalike(const Argument& argument, const Toolkit& toolkit) {
+  if (argument.is("std")) return translate_standard(argument);
+  if (argument.is("Werror") && argument.words[0].starts_with("-Werror=")) {
+    Arguments result;
+    bool any_foreign = false;
+    for (const std::string_view kind : split(argument.value, ",")) {
+      const bool is_own = contains(toolkit.error_kinds, kind);
+      any_foreign |= !is_own;
+      result.push_back(is_own ? make_argument("Werror", std::string(kind))
+                              : for_host_compiler(cat("-Werror=", kind)));
+    }
+    return any_foreign ? std::optional(result) : std::nullopt;
+  }
+  if (argument.option->has(kAlsoHostFlag) && argument.words.size() == 1 &&
+      !toolkit.lists_option(argument.option->short_name)) {
+    return Arguments{for_host_compiler(argument.words[0])};
+  }
+  return std::nullopt;
+}
+
+bool turns_lto_on(std::string_view word) { return word == "-flto" || word.starts_with("-flto="); }
+
+bool translates(const Context& context) {
+  return context.policy.host.flags.value == HostFlags::translate && !context.toolkit.short_options.empty();
+}
+
+}  // namespace
+
+Change translate_host_flags(const Command& command, const Context& context) {
+  if (!translates(context)) return {};
+  Change change{"host.flags", context.policy.host.flags.place,
+                "nvcc would refuse this flag of the host compiler"};
+  const bool forwards = forwards_unknown_options(command);
+  const Arguments& arguments = command.arguments;
+  std::vector<std::size_t> levels;  // nvcc's own -O, which it would put after the host's
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Argument& argument = arguments[i];
+    const std::string& word = argument.value;
+    if (argument.is("optimize")) levels.push_back(i);
+    if (argument.option != nullptr) {
+      if (forwards && argument.option->has(kAlsoHostFlag)) continue;
+      if (auto replacement = translate_lookalike(argument, context.toolkit))
+        change.edits.push_back({i, std::move(*replacement)});
+      continue;
+    }
+    if (!argument.is_unknown() || (forwards && !is_never_forwarded(word) && !contains(kHostValueFlags, word)))
+      continue;
+    if (word.starts_with("-isystem")) {
+      change.edits.push_back(
+          {i, {make_argument("system-include", quote_item(word.substr(std::size("isystem"))))}});
+    } else if (word == "-Werror" || word == "-O" || is_host_flag(word, context.toolkit)) {
+      change.edits.push_back({i, {for_host_compiler(word)}});
+      if (word.starts_with("-O")) {
+        for (const std::size_t overridden : std::exchange(levels, {})) change.edits.push_back({overridden});
+      } else if (contains(kHostValueFlags, word) && i + 1 < arguments.size()) {
+        Edit& value = change.edits.emplace_back(Edit{++i});
+        for (const std::string& part : arguments[i].words)
+          value.replacement.push_back(for_host_compiler(part));
+      }
+    }
+  }
+  return change;
+}
+
+Change disable_host_lto(const Command& command, const Context& context) {
+  // Not on a plain link: there the host's LTO objects still need the linker's plugin.
+  if (!translates(context) || (context.work.cuda_sources == 0 && !context.work.includes(Phase::device_link)))
+    return {};
+  const Argument* enabler = nullptr;
+  for (const Argument& argument : command.arguments) {
+    for (const std::string& word : host_words(argument)) {
+      if (turns_lto_on(word)) enabler = &argument;
+      if (word == "-fno-lto") enabler = nullptr;
+    }
+  }
+  if (enabler == nullptr) return {};
+  const auto index = static_cast<std::size_t>(enabler - command.arguments.data());
+  return {"host.flags",
+          context.policy.host.flags.place,
+          "under host LTO, the device code of two CUDA objects clashes at link time",
+          {{index, {*enabler, for_host_compiler("-fno-lto")}}}};
+}
+
+}  // namespace shim

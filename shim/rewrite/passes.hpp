@@ -1,0 +1,36 @@
+#pragma once
+
+#include "rewrite/change.hpp"
+#include "toolkit/machine.hpp"
+
+// A pass looks at a command and proposes a Change, which may be empty. It throws an Error if the call must
+// stop.
+
+namespace shim {
+
+struct Context {
+  const Toolkit& toolkit;
+  const Policy& policy;
+  const Machine& machine;
+  Work work;
+};
+
+Change follow_rule(const Rule& rule, const Command& command, const Context& context);
+
+Change replace_targets(const Command& command, const Context& context);
+Change stand_in_for_native(const Command& command, const Context& context);
+Change fit_targets_to_toolkit(const Command& command, const Context& context);
+Change require_targets(const Command& command, const Context& context);
+Change limit_ptx(const Command& command, const Context& context);
+Change compact_targets(const Command& command, const Context& context);
+Change separate_family_twins(const Command& command, const Context& context);
+
+Change choose_host_compiler(const Command& command, const Context& context);
+Change translate_host_flags(const Command& command, const Context& context);
+Change translate_linker_flags(const Command& command, const Context& context);
+Change disable_host_lto(const Command& command, const Context& context);
+
+Change add_defines(const Command& command, const Context& context);
+Change set_threads(const Command& command, const Context& context);
+
+}  // namespace shim

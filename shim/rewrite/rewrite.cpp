@@ -1,0 +1,76 @@
+#include "rewrite/rewrite.hpp"
+
+#include "rewrite/passes.hpp"
+#include "rewrite/target_arguments.hpp"
+
+namespace shim {
+namespace {
+
+using Pass = Change (*)(const Command&, const Context&);
+
+constexpr Pass kTargetPasses[] = {replace_targets,      stand_in_for_native, fit_targets_to_toolkit,
+                                  require_targets,      limit_ptx,           compact_targets,
+                                  separate_family_twins};
+
+constexpr Pass kOtherPasses[] = {choose_host_compiler, translate_linker_flags,
+                                 translate_host_flags, disable_host_lto,
+                                 add_defines,          set_threads};
+
+class Rewriter {
+ public:
+  Rewriter(Command command, const Toolkit& toolkit, const Policy& policy, const Machine& machine)
+      : context_{toolkit, policy, machine, describe_work(command)} {
+    result_.command = std::move(command);
+  }
+
+  Rewrite run() && {
+    if (!context_.work.phases.empty()) {
+      result_.images_before = images();
+      for (const Rule& rule : context_.policy.rules) take(follow_rule(rule, result_.command, context_));
+      if (!result_.changes.empty()) context_.work = describe_work(result_.command);
+      if (!context_.toolkit.support.empty()) rewrite_targets();
+      for (const Pass pass : kOtherPasses) take(pass(result_.command, context_));
+    }
+    result_.work = std::move(context_.work);
+    return std::move(result_);
+  }
+
+ private:
+  Images images() const {
+    return context_.toolkit.support.empty() ? Images() : images_of(read_targets(result_.command, context_));
+  }
+
+  /// However many passes change the targets, the build's output gets one line.
+  void rewrite_targets() {
+    Strings reasons;
+    for (const Pass pass : kTargetPasses) {
+      Change change = pass(result_.command, context_);
+      if (change.alters_command()) reasons.push_back(change.reason);
+      take(std::move(change));
+    }
+    result_.images_after = result_.changes.empty() ? result_.images_before : images();
+    if (reasons.empty() && result_.images_after != result_.images_before)
+      reasons.emplace_back("a rule says so");
+    if (reasons.empty() || context_.policy.quiet.value) return;
+    result_.notes.insert(result_.notes.begin(),
+                         cat("targets ", join(spell_images(result_.images_before), " "), " -> ",
+                             join(spell_images(result_.images_after), " "), ": ", join(reasons, "; ")));
+  }
+
+  void take(Change change) {
+    if (!change.note.empty() && !context_.policy.quiet.value) result_.notes.push_back(change.note);
+    if (!change.warning.empty()) result_.notes.push_back("warning: " + change.warning);
+    if (change.alters_command()) result_.changes.push_back(apply_change(std::move(change), result_.command));
+  }
+
+  Context context_;
+  Rewrite result_;
+};
+
+}  // namespace
+
+Rewrite rewrite(Command command, const Toolkit& toolkit, const Policy& policy, const Machine& machine) {
+  return Rewriter(std::move(command), toolkit, policy, machine).run();
+}
+
+}  // namespace shim

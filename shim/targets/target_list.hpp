@@ -1,0 +1,34 @@
+#pragma once
+
+#include "targets/support.hpp"
+
+// Target lists as people and other tools write them.
+
+namespace shim {
+
+struct TargetList {
+  Images images;
+  // Words whose meaning depends on the toolkit or the machine.
+  bool all = false;
+  bool all_major = false;
+  bool local = false;
+
+  bool empty() const { return images.empty() && !all && !all_major && !local; }
+};
+
+/// Reads items such as 7.5, 75, sm_75, compute_75, 9.0a, 12.0+PTX, 80-real, 90-virtual, all and local,
+/// in any letter case, split at semicolons, commas and spaces. Throws an Error that names a bad one.
+TargetList parse_target_list(std::string_view text);
+std::string to_string(const TargetList& list);
+
+/// The images that a list stands for, given the GPUs that `local` means.
+Images resolve(const TargetList& list, const Support& support, const Gpus& local);
+
+/// As PyTorch spells them, "7.5" and "9.0+PTX", but PTX without its cubin is "90-virtual".
+Strings spell_images(const Images& images);
+
+inline constexpr std::string_view kListFormats[] = {"torch", "cmake", "nvte", "paddle", "cupy", "gencode"};
+/// A list for the tool that `format` names, one of kListFormats.
+std::string format_target_list(const Images& images, std::string_view format);
+
+}  // namespace shim

@@ -1,0 +1,114 @@
+#include "toolkit/toolkit.hpp"
+
+#include "nvcc/command.hpp"
+#include "toolkit/discovery.hpp"
+#include "util/cache.hpp"
+
+// The probe boils nvcc's answers down to lines of "name=value", which are what the cache keeps.
+
+namespace shim {
+namespace {
+
+/// The values that --help lists as allowed for an option.
+Strings allowed_values(std::string_view help, std::string_view long_name) {
+  const auto section = help.find(cat("\n--", long_name, ' '));
+  if (section == std::string_view::npos) return {};
+  const auto list = text_after(help.substr(section), "Allowed values for this option:", ".");
+  const auto values = split(list, "', \t\n");
+  return {values.begin(), values.end()};
+}
+
+std::string short_options_in(std::string_view help) {
+  std::string names = " ";
+  for (const std::string_view line : split(help, "\n")) {
+    if (line.starts_with("--")) names += cat(text_after(line, "(-", ")"), ' ');
+  }
+  return names;
+}
+
+std::string limits_in(std::string_view host_config) {
+  const auto clang_error = host_config.find("#error -- unsupported clang version");
+  const auto clang_condition = host_config.rfind("#if", clang_error);
+  int first_refused_clang = 1;
+  if (clang_error != std::string_view::npos && clang_condition != std::string_view::npos) {
+    const auto bound = text_after(host_config.substr(clang_condition), "__clang_major__ >=", ")\n");
+    first_refused_clang = parse_count(trim(bound)).value_or(1);
+  }
+  return cat("gcc=", text_after(host_config, "#if __GNUC__ > ", " \r\n"), "\nclang=", first_refused_clang - 1,
+             '\n');
+}
+
+/// nvcc prints its settings before it looks at the host compiler, so they are there even if that is broken.
+std::string setting(std::string_view dry_run, std::string_view name) {
+  return std::string(text_after(dry_run, cat("#$ ", name, '='), "\n"));
+}
+
+Finding interrogate(const Toolkit& toolkit) {
+  const Captured banner = capture(pristine_call(toolkit, {"--version"}));
+  const Captured help = capture(pristine_call(toolkit, {"--help"}));
+  if (banner.status != 0 || help.status != 0) return {};  // perhaps only for now
+
+  const std::string dry_run =
+      capture(pristine_call(toolkit, {"--dryrun", "-E", "-x", "cu", "/dev/null"})).output;
+  const std::string here = setting(dry_run, "_HERE_");
+  const std::string top = setting(dry_run, "TOP");
+  const fs::path bin = here.empty() ? toolkit.nvcc.parent_path() : real_path(here);
+  const fs::path root = top.empty() ? fs::path() : real_path(top);
+  fs::path include = text_after(setting(dry_run, "INCLUDES"), "\"-I", "\"");
+  if (include.empty()) include = root.empty() ? "/usr/include" : root / "include";
+  const fs::path host_config = include / "crt/host_config.h";
+
+  std::string tool_path = setting(dry_run, "PATH");
+  if (const std::string own = variable("PATH"); tool_path.ends_with(own))
+    tool_path.resize(tool_path.size() - own.size());
+
+  return {cat("\nversion=", text_after(banner.output, "release ", ",\n"), "\nbin=", bin, "\nroot=", root,
+              "\ninclude=", real_path(include), "\ntool_path=", tool_path,
+              "\ntargets=", join(allowed_values(help.output, "gpu-code"), " "), "\ndefault=",
+              text_after(dry_run, "-D__CUDA_ARCH_LIST__=", " ,"), "\noptions=", short_options_in(help.output),
+              "\nerror_kinds=", join(allowed_values(help.output, "Werror"), " "), '\n',
+              limits_in(read_file(host_config).value_or(""))),
+          {toolkit.nvcc, bin / "nvcc", bin / "nvcc.profile", host_config}};
+}
+
+}  // namespace
+
+Toolkit probe_toolkit(const fs::path& nvcc) {
+  Toolkit toolkit;
+  toolkit.nvcc = nvcc;
+  toolkit.is_wrapper = is_wrapper(nvcc);
+  const std::string facts = cached(cat("toolkit ", nvcc), [&] { return interrogate(toolkit); });
+  const auto fact = [&](std::string_view name) { return text_after(facts, cat('\n', name, '='), "\n"); };
+
+  toolkit.version = parse_version(fact("version")).value_or(Version());
+  toolkit.bin = fact("bin").empty() ? nvcc.parent_path() : fact("bin");
+  toolkit.root = fact("root");
+  toolkit.include = fact("include");
+  for (const auto directory : split(fact("tool_path"), ":")) toolkit.tool_path.emplace_back(directory);
+
+  std::vector<Arch> archs;
+  for (const auto name : split(fact("targets"), " ")) {
+    if (const auto image = parse_image(name); image && image->code == Code::cubin)
+      archs.push_back(image->arch);
+  }
+  toolkit.support = Support(std::move(archs));
+  toolkit.default_arch = {{parse_count(fact("default")).value_or(0) / 10}};
+  if (!toolkit.support.empty() && !toolkit.support.has(toolkit.default_arch)) {
+    toolkit.default_arch = toolkit.support.lowest();
+  }
+
+  toolkit.newest_gcc = parse_count(fact("gcc")).value_or(0);
+  toolkit.newest_clang = parse_count(fact("clang")).value_or(0);
+  toolkit.short_options = fact("options");
+  for (const auto kind : split(fact("error_kinds"), " ")) toolkit.error_kinds.emplace_back(kind);
+  return toolkit;
+}
+
+Invocation pristine_call(const Toolkit& toolkit, const Strings& arguments) {
+  Invocation call{{toolkit.nvcc}, {{kPrependVariable, {}}, {kAppendVariable, {}}, {kCcbinVariable, {}}}};
+  call.argv.insert(call.argv.end(), arguments.begin(), arguments.end());
+  if (toolkit.is_wrapper) guard_against_loop(call);
+  return call;
+}
+
+}  // namespace shim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "targets/support.hpp"
+#include "util/process.hpp"
+#include "util/version.hpp"
+
+namespace shim {
+
+/// What a toolkit said about itself. An nvcc that does not answer leaves the facts empty.
+struct Toolkit {
+  fs::path nvcc;            ///< free of links
+  bool is_wrapper = false;  ///< a script that stands for nvcc
+  Version version;
+
+  fs::path bin;                     ///< where nvcc itself and its tools are
+  fs::path root;                    ///< nvcc's TOP; empty where it reports none
+  fs::path include;                 ///< holds cuda_runtime.h
+  std::vector<fs::path> tool_path;  ///< what nvcc puts before PATH for its steps
+
+  Support support;
+  Arch default_arch;
+
+  int newest_gcc = 0;  ///< the major version; 0 if there is no known limit
+  int newest_clang = 0;
+
+  std::string short_options;  ///< those in --help, each between spaces
+  Strings error_kinds;        ///< the values of nvcc's own -Werror
+
+  bool lists_option(std::string_view short_name) const {
+    return has_substring(short_options, cat(' ', short_name, ' '));
+  }
+};
+
+/// Asks the toolkit, or remembers its answers for as long as its files stay the same.
+Toolkit probe_toolkit(const fs::path& nvcc);
+
+/// A call of the toolkit's own nvcc that the user's NVCC_* variables do not affect.
+Invocation pristine_call(const Toolkit& toolkit, const Strings& arguments);
+
+}  // namespace shim

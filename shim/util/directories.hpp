@@ -1,0 +1,19 @@
+#pragma once
+
+#include "util/files.hpp"
+
+namespace shim {
+
+/// The XDG base directories. Losing a cache costs only time; state should outlive a reboot.
+enum class Storage { config, cache, state };
+
+/// The user's directory for this program. It need not exist.
+std::optional<fs::path> user_directory(Storage storage);
+
+/// A directory under /tmp that only this user can enter, made on demand. None if anything else has its name.
+std::optional<fs::path> private_temporary_directory();
+
+/// A writable directory `name` in the user's storage, or else in the private temporary directory.
+std::optional<fs::path> writable_directory(Storage storage, const fs::path& name);
+
+}  // namespace shim
