@@ -100,7 +100,7 @@ fs::path make_stable_mirror(const Setup& setup) {
 
 fs::path runnable_nvcc(const Setup& setup) {
   const Toolkit& toolkit = setup.toolkit;
-  if (!needs_mirror_as_root(toolkit)) return toolkit.nvcc;
+  if (!needs_mirror_as_root(toolkit)) return setup.nvcc;
   std::error_code absent;
   if (setup.mirror && fs::read_symlink(*setup.mirror / kRootedNvcc, absent) == toolkit.nvcc) {
     return *setup.mirror / kRootedNvcc;

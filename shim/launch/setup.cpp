@@ -34,8 +34,9 @@ Setup load_setup(const Layers& flags, std::optional<fs::path> mirror) {
   Layers layers = gather_layers(flags, mirror);
   Policy policy = load_policy(layers);
   const auto& [named, place] = policy.toolkit;
-  Toolkit toolkit = probe_toolkit(named.empty() ? find_nvcc() : find_named_nvcc(named, to_string(place)));
-  return {std::move(layers), std::move(policy), std::move(toolkit), std::move(mirror)};
+  fs::path nvcc = named.empty() ? find_nvcc() : find_named_nvcc(named, to_string(place));
+  Toolkit toolkit = probe_toolkit(real_path(nvcc));
+  return {std::move(layers), std::move(policy), std::move(toolkit), std::move(nvcc), std::move(mirror)};
 }
 
 fs::path find_nvcc_without_policy(const std::optional<fs::path>& mirror) {

@@ -17,6 +17,7 @@ struct Setup {
   Layers layers;
   Policy policy;
   Toolkit toolkit;
+  fs::path nvcc;                   ///< the toolkit's, by the path that it was found under
   std::optional<fs::path> mirror;  ///< that this call came through
 };
 

@@ -19,13 +19,15 @@ struct Note {
 [[gnu::used, gnu::section(".note.nvcc-shim"), gnu::aligned(4)]] constexpr Note kMark;
 
 bool was_entered(const fs::path& wrapper) {
-  return contains(split(variable(kWrappersVariable), ":"), digest(wrapper.native()));
+  return is_inside_wrapper() &&
+         contains(split(variable(kWrappersVariable), ":"), digest(real_path(wrapper).native()));
 }
 
 /// The real nvcc that a program named nvcc leads to.
 std::optional<fs::path> resolve(const fs::path& candidate) {
   if (!is_program(candidate)) return std::nullopt;
-  fs::path nvcc = real_path(candidate);
+  // A linked directory such as /usr/local/cuda keeps its name, which nvcc writes into its outputs.
+  fs::path nvcc = fs::is_symlink(candidate) ? real_path(candidate) : fs::absolute(candidate);
   if (is_shim(nvcc)) {
     const fs::path mirrored = candidate.parent_path() / ".." / kMirroredNvcc;
     if (!is_program(mirrored)) return std::nullopt;
@@ -113,7 +115,7 @@ bool is_wrapper(const fs::path& nvcc) {
 
 void guard_against_loop(Invocation& wrapper_call) {
   wrapper_call.environment[kWrappersVariable] =
-      cat(variable(kWrappersVariable), ':', digest(wrapper_call.argv[0]));
+      cat(variable(kWrappersVariable), ':', digest(real_path(wrapper_call.argv[0]).native()));
 }
 
 bool is_inside_wrapper() { return !variable(kWrappersVariable).empty(); }

@@ -9,7 +9,7 @@ namespace shim {
 /// In a mirror: the link to the nvcc that it stands for.
 inline constexpr const char* kMirroredNvcc = ".nvcc-shim/nvcc";
 
-/// The real path of the nvcc that `toolkit` (a root, a mirror or an nvcc) names. `origin` is for the Error.
+/// The real nvcc that `toolkit` (a root, a mirror or an nvcc) names. `origin` is for the Error.
 fs::path find_named_nvcc(const fs::path& toolkit, const std::string& origin);
 /// The first on PATH, else that of CUDA_HOME, CUDA_PATH or a usual place. Throws an Error if there is none.
 fs::path find_nvcc();
