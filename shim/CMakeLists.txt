@@ -27,6 +27,7 @@ configure_file(policy/presets.cpp.in presets.cpp @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(shim OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
+group_by_folder(shim ${sources})
 target_include_directories(shim PUBLIC .)
 target_include_directories(shim SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
 target_compile_definitions(shim PRIVATE NVCC_SHIM_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,13 @@
+find_package(doctest QUIET)
+if(doctest_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS unit/*/*.cpp)
+  add_executable(unit-tests unit/main.cpp ${sources})
+  group_by_folder(unit-tests ${sources})
+  target_include_directories(unit-tests PRIVATE unit)
+  target_compile_definitions(unit-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+  target_compile_options(unit-tests PRIVATE -O0) # they take longer to optimise than to run
+  target_link_libraries(unit-tests PRIVATE shim doctest::doctest)
+  add_test(NAME unit-tests COMMAND unit-tests)
+else()
+  message(STATUS "Leaving out the unit tests: doctest is not installed")
+endif()

@@ -21,6 +21,11 @@ constexpr Subcommand kSubcommands[] = {
     {"env", "[--shell sh|fish|github]", "Print the settings of 'run', for eval", env_command},
     {"targets", "[--format FORMAT] [LIST]", "Fit a target list to the toolkit, and spell it for a tool",
      targets_command},
+    {"audit", "[--require LIST] [--json] FILE...",
+     "Show which GPUs can run an object, library, program or wheel", audit_command},
+    {"doctor", "[--json]", "Check the toolkit, compilers, PATH, caches and policy, and give cures",
+     doctor_command},
+    {"report", "[--json | --trace FILE]", "Show where the last 'run' spent time and memory", report_command},
     {"policy", "[--presets | --check FILE | FILE]", "Show the policy in force, with the origin of each value",
      policy_command},
 };

@@ -1,0 +1,140 @@
+"""A scratch machine for one test: its own home, PATH and working directory."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).resolve().parents[2]
+SHIM = Path(os.environ.get("TEST_SHIM") or PROJECT / "build/bin/nvcc-shim").absolute()
+
+KERNEL = "__global__ void k(float* x) { x[threadIdx.x] += 1; }\n"
+PROGRAM = "__global__ void m() {}\nint main(int n, char**) { if (n > 9) m<<<1, 1>>>(); }\n"
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    nvcc: Path
+    version: tuple[int, int]
+
+    def __str__(self):
+        return f"cuda{self.version[0]}.{self.version[1]}"
+
+    @property
+    def lowest(self):
+        return 75 if self.version >= (13, 0) else 50
+
+
+@functools.cache
+def toolkits():
+    """The real toolkits under test: TEST_NVCC, a list like PATH, or else the usual one."""
+    found = []
+    for nvcc in (os.environ.get("TEST_NVCC") or "/usr/local/cuda/bin/nvcc").split(":"):
+        if os.access(nvcc, os.X_OK):
+            release = re.search(r"release (\d+)\.(\d+)", subprocess.check_output([nvcc, "--version"], text=True))
+            found.append(Toolkit(Path(nvcc).absolute(), (int(release[1]), int(release[2]))))
+    return found
+
+
+def need(program):
+    """The path of a program, without which the test is skipped."""
+    return shutil.which(program) or pytest.skip(f"needs {program}")
+
+
+def need_path(variable):
+    """A path that `./dev test` provides in a variable, where it could install the thing."""
+    value = os.environ.get(variable, "")
+    return Path(value) if value and Path(value).exists() else pytest.skip(f"needs ${variable}")
+
+
+def images(dry_run):
+    """What the fatbinary step of a dry run packs, as {"sm_80", "compute_80", "lto_80"}."""
+    prefixes = {"elf": "sm", "ptx": "compute", "nvvm": "lto"}
+    return {f"{prefixes[kind]}_{arch}" for kind, arch in re.findall(r"--image3=kind=(\w+),sm=(\w+)", dry_run)}
+
+
+def steps(dry_run):
+    """The lines of a dry run, less its temporary names."""
+    return re.sub(r"tmpxft_\w{8}", "tmp", dry_run).splitlines()
+
+
+def notes(result):
+    """The shim's own lines on stderr."""
+    return re.findall(r"^nvcc-shim: (.*)", result.stderr, re.MULTILINE)
+
+
+class Sandbox:
+    """`nvcc` and `nvcc-shim` on PATH are the shim, and the toolkit comes next."""
+
+    def __init__(self, root, toolkit=None):
+        self.root, self.toolkit = root, toolkit
+        self.bin, self.home, self.work = root / "bin", root / "home", root / "work"
+        for folder in (self.bin, self.home, self.work, root / "tmp"):
+            folder.mkdir(parents=True)
+        for name in ("nvcc", "nvcc-shim"):
+            (self.bin / name).symlink_to(SHIM)
+        path = [self.bin, *([toolkit.nvcc.parent] if toolkit else []), "/usr/bin", "/bin"]
+        self.env = {
+            "PATH": ":".join(map(str, path)),
+            "HOME": str(self.home),
+            "TMPDIR": str(root / "tmp"),
+            "LC_ALL": "C.UTF-8",
+        }
+        self.write("k.cu", KERNEL)
+        self.write("main.cu", PROGRAM)
+
+    def write(self, name, content):
+        path = self.work / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(os.fsencode(content))
+        return path
+
+    def script(self, name, body):
+        path = self.write(name, f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return path
+
+    def policy(self, text):
+        self.env["NVCC_SHIM_POLICY"] = str(self.write("policy.yaml", text))
+
+    def fake_nvcc(self, body, name="fake"):
+        """Selects an nvcc that runs the shell text `body`. The real toolkit, if any, answers the shim's probes."""
+        answer = f'exec {shlex.quote(str(self.toolkit.nvcc))} "$@"' if self.toolkit else "exit 1"
+        probes = f'case " $* " in *" --help "* | *" --version "* | *" --list-gpu-"* | *" --dryrun "*) {answer};; esac'
+        path = self.script(f"{name}/bin/nvcc", f"{probes}\n{body}")
+        self.env["NVCC_SHIM_TOOLKIT"] = str(path)
+        return path
+
+    def start(self, command, env=None, **options):
+        """`command` is a list, or a string to split as a shell would. A variable set to None is unset."""
+        words = shlex.split(command) if isinstance(command, str) else command
+        merged = {name: str(value) for name, value in (self.env | (env or {})).items() if value is not None}
+        defaults = {"cwd": self.work, "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(words, env=merged, encoding="utf-8", errors="surrogateescape", **defaults | options)
+
+    def run(self, command, status=0, env=None, timeout=600, **options):
+        """Runs a command to its end, and asserts its exit status unless that is None."""
+        with self.start(command, env, **options) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=timeout)
+            finally:
+                process.kill()
+        assert status in (None, process.returncode), f"{command} gave {process.returncode}:\n{stdout}\n{stderr}"
+        return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
+
+    def stock(self, arguments, **options):
+        """Runs the real nvcc alone."""
+        words = shlex.split(arguments) if isinstance(arguments, str) else arguments
+        return self.run([self.toolkit.nvcc, *words], **options)
+
+    def explain(self, arguments, **options):
+        return json.loads(self.run(f"nvcc-shim --explain --json -- {arguments}", **options).stdout)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <cstdlib>
+
+#include "util/files.hpp"
+
+namespace shim {
+
+/// The message of what `action` throws; empty if it returns.
+template <class Action>
+std::string error_of(Action action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return {};
+}
+
+/// A directory that lasts as long as the object.
+class Scratch {
+ public:
+  Scratch() {
+    std::string name = fs::temp_directory_path() / "nvcc-shim-test.XXXXXX";
+    REQUIRE(mkdtemp(name.data()) != nullptr);
+    path_ = real_path(name);
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  const fs::path& path() const { return path_; }
+
+  fs::path write(const fs::path& name, std::string_view content) const {
+    fs::path file = path_ / name;
+    fs::create_directories(file.parent_path());
+    REQUIRE(write_atomically(file, content));
+    return file;
+  }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace shim
+
+#define CHECK_CONTAINS(text, part)                                    \
+  do {                                                                \
+    const std::string whole_text = (text);                            \
+    CHECK_MESSAGE(shim::has_substring(whole_text, part), whole_text); \
+  } while (false)
