@@ -21,7 +21,7 @@ std::string with_defines(std::string flags, const Policy& policy) {
 
 }  // namespace
 
-EnvironmentChanges build_environment(const fs::path& mirror, const Setup& setup) {
+EnvironmentChanges build_environment(const fs::path& mirror, const Setup& setup, const Strings& /*command*/) {
   const std::string nvcc = mirror / "bin/nvcc";
   EnvironmentChanges changes = {{"PATH", with_first(mirror / "bin", variable("PATH"))},
                                 {"CUDA_HOME", mirror},

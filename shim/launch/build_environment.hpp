@@ -5,6 +5,6 @@
 namespace shim {
 
 /// What leads every build system to `mirror`. Applying it twice gives the same as applying it once.
-EnvironmentChanges build_environment(const fs::path& mirror, const Setup& setup);
+EnvironmentChanges build_environment(const fs::path& mirror, const Setup& setup, const Strings& command = {});
 
 }  // namespace shim

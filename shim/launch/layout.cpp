@@ -1,5 +1,8 @@
 #include "launch/layout.hpp"
 
+#include "nvcc/phases.hpp"
+#include "nvcc/words.hpp"
+
 namespace shim {
 namespace {
 
@@ -52,7 +55,11 @@ Links toolkit_links(const Toolkit& toolkit) {
   link_tools(links, toolkit);
   if (is_folder(toolkit.include)) links.emplace("include", toolkit.include);
   if (links.contains("lib")) links.emplace("lib64", "lib");
-  if (needs_mirror_as_root(toolkit)) link_libraries(links, toolkit.root / "lib");
+  if (needs_mirror_as_root(toolkit)) {
+    link_libraries(links, toolkit.root / "lib");
+    for (const fs::path& tool : list_directory(toolkit.bin))
+      links[fs::path(kRootedNvcc).replace_filename(tool.filename())] = tool;
+  }
   return links;
 }
 
@@ -60,6 +67,25 @@ bool needs_mirror_as_root(const Toolkit& toolkit) {
   return !toolkit.is_wrapper && toolkit.root == toolkit.bin.parent_path() &&
          !path_exists(toolkit.root / "lib64") && !path_exists(toolkit.root / "lib/libcudart.so") &&
          path_exists(toolkit.root / "lib/libcudart_static.a");
+}
+
+bool misses_libraries(const Command& command, const Toolkit& toolkit) {
+  const Work work = describe_work(command);
+  if (work.is_cmake_probe) return true;  // CMake looks for libcudart.so under the root that nvcc reports
+  if (!work.includes(Phase::link) && !work.includes(Phase::device_link)) return false;
+  if (!is_folder(toolkit.libraries)) return true;
+
+  Strings wanted;
+  if (const Argument* runtime = command.last("cudart"); runtime != nullptr && runtime->value == "shared")
+    wanted.emplace_back("libcudart.so.");
+  for (const Argument& argument : command.arguments) {
+    if (!argument.is("library")) continue;
+    for (const std::string_view name : split_list(argument.value)) wanted.push_back(cat("lib", name, ".so."));
+  }
+  return std::ranges::any_of(list_directory(toolkit.libraries), [&](const fs::path& library) {
+    const std::string name = library.filename();
+    return std::ranges::any_of(wanted, [&](const std::string& stem) { return name.starts_with(stem); });
+  });
 }
 
 }  // namespace shim

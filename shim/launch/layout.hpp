@@ -2,9 +2,14 @@
 
 #include <map>
 
+#include "nvcc/command.hpp"
 #include "toolkit/toolkit.hpp"
 
 namespace shim {
+
+/// In the mirror of a toolkit that `needs_mirror_as_root`: the real nvcc, which takes the directory above the
+/// path that it was started by for its root.
+inline constexpr const char* kRootedNvcc = "stock/nvcc";
 
 /// The links that make a toolkit look as NVIDIA's installer lays it out: relative path -> target.
 using Links = std::map<fs::path, fs::path>;
@@ -15,5 +20,7 @@ Links toolkit_links(const Toolkit& toolkit);
 /// Whether nvcc misses libraries in its own tree, as in NVIDIA's wheels, and so must take a mirror for its
 /// root.
 bool needs_mirror_as_root(const Toolkit& toolkit);
+/// Whether this very command would feel that lack.
+bool misses_libraries(const Command& command, const Toolkit& toolkit);
 
 }  // namespace shim

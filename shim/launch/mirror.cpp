@@ -13,9 +13,6 @@
 namespace shim {
 namespace {
 
-/// nvcc takes the directory above the path that it was started by for its root.
-constexpr const char* kRootedNvcc = "bin/nvcc-real";
-
 bool is_inside(const fs::path& path, const fs::path& directory) {
   return !directory.empty() && cat(path, '/').starts_with(cat(directory, '/'));
 }
@@ -55,7 +52,6 @@ void fill(const fs::path& mirror, const Setup& setup) {
   fs::create_directory(mirror / kRecordDirectory);  // marks it as ours, even if we are killed now
 
   Links links = toolkit_links(toolkit);
-  if (needs_mirror_as_root(toolkit)) links[kRootedNvcc] = toolkit.nvcc;
   links["bin/nvcc"] = own_executable();
   remove_stale_links(mirror, "", links);
   place_link(mirror / kMirroredNvcc, toolkit.nvcc);
@@ -98,14 +94,14 @@ fs::path make_stable_mirror(const Setup& setup) {
   return make_mirror(*mirrors / identity, setup);
 }
 
-fs::path runnable_nvcc(const Setup& setup) {
+fs::path runnable_nvcc(const Setup& setup, const Command& command) {
   const Toolkit& toolkit = setup.toolkit;
   if (!needs_mirror_as_root(toolkit)) return setup.nvcc;
   std::error_code absent;
   if (setup.mirror && fs::read_symlink(*setup.mirror / kRootedNvcc, absent) == toolkit.nvcc) {
     return *setup.mirror / kRootedNvcc;
   }
-  return make_stable_mirror(setup) / kRootedNvcc;
+  return misses_libraries(command, toolkit) ? make_stable_mirror(setup) / kRootedNvcc : setup.nvcc;
 }
 
 }  // namespace shim

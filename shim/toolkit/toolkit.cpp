@@ -43,6 +43,14 @@ std::string setting(std::string_view dry_run, std::string_view name) {
   return std::string(text_after(dry_run, cat("#$ ", name, '='), "\n"));
 }
 
+/// The last -L of nvcc's LIBRARIES; the one before it is for stubs.
+fs::path library_directory(std::string_view libraries) {
+  const auto last = libraries.rfind("-L");
+  if (last == std::string_view::npos) return {};
+  const bool is_quoted = last > 0 && libraries[last - 1] == '"';
+  return real_path(text_after(libraries.substr(last), "-L", is_quoted ? "\"" : " "));
+}
+
 Finding interrogate(const Toolkit& toolkit) {
   const Captured banner = capture(pristine_call(toolkit, {"--version"}));
   const Captured help = capture(pristine_call(toolkit, {"--help"}));
@@ -62,13 +70,14 @@ Finding interrogate(const Toolkit& toolkit) {
   if (const std::string own = variable("PATH"); tool_path.ends_with(own))
     tool_path.resize(tool_path.size() - own.size());
 
-  return {cat("\nversion=", text_after(banner.output, "release ", ",\n"), "\nbin=", bin, "\nroot=", root,
-              "\ninclude=", real_path(include), "\ntool_path=", tool_path,
-              "\ntargets=", join(allowed_values(help.output, "gpu-code"), " "), "\ndefault=",
-              text_after(dry_run, "-D__CUDA_ARCH_LIST__=", " ,"), "\noptions=", short_options_in(help.output),
-              "\nerror_kinds=", join(allowed_values(help.output, "Werror"), " "), '\n',
-              limits_in(read_file(host_config).value_or(""))),
-          {toolkit.nvcc, bin / "nvcc", bin / "nvcc.profile", host_config}};
+  return {
+      cat("\nversion=", text_after(banner.output, "release ", ",\n"), "\nbin=", bin, "\nroot=", root,
+          "\ninclude=", real_path(include), "\nlibraries=", library_directory(setting(dry_run, "LIBRARIES")),
+          "\ntool_path=", tool_path, "\ntargets=", join(allowed_values(help.output, "gpu-code"), " "),
+          "\ndefault=", text_after(dry_run, "-D__CUDA_ARCH_LIST__=", " ,"), "\noptions=",
+          short_options_in(help.output), "\nerror_kinds=", join(allowed_values(help.output, "Werror"), " "),
+          '\n', limits_in(read_file(host_config).value_or(""))),
+      {toolkit.nvcc, bin / "nvcc", bin / "nvcc.profile", host_config}};
 }
 
 }  // namespace
@@ -77,13 +86,14 @@ Toolkit probe_toolkit(const fs::path& nvcc) {
   Toolkit toolkit;
   toolkit.nvcc = nvcc;
   toolkit.is_wrapper = is_wrapper(nvcc);
-  const std::string facts = cached(cat("toolkit ", nvcc), [&] { return interrogate(toolkit); });
+  const std::string facts = cached(cat("facts of ", nvcc), [&] { return interrogate(toolkit); });
   const auto fact = [&](std::string_view name) { return text_after(facts, cat('\n', name, '='), "\n"); };
 
   toolkit.version = parse_version(fact("version")).value_or(Version());
   toolkit.bin = fact("bin").empty() ? nvcc.parent_path() : fact("bin");
   toolkit.root = fact("root");
   toolkit.include = fact("include");
+  toolkit.libraries = fact("libraries");
   for (const auto directory : split(fact("tool_path"), ":")) toolkit.tool_path.emplace_back(directory);
 
   std::vector<Arch> archs;

@@ -15,6 +15,7 @@ struct Toolkit {
   fs::path bin;                     ///< where nvcc itself and its tools are
   fs::path root;                    ///< nvcc's TOP; empty where it reports none
   fs::path include;                 ///< holds cuda_runtime.h
+  fs::path libraries;               ///< where nvcc looks for libcudart; it need not exist
   std::vector<fs::path> tool_path;  ///< what nvcc puts before PATH for its steps
 
   Support support;
