@@ -31,6 +31,7 @@ Change translate_linker_flags(const Command& command, const Context& context);
 Change disable_host_lto(const Command& command, const Context& context);
 
 Change add_defines(const Command& command, const Context& context);
+Change make_reproducible(const Command& command, const Context& context);
 Change set_threads(const Command& command, const Context& context);
 
 }  // namespace shim

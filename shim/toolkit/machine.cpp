@@ -1,6 +1,7 @@
 #include "toolkit/machine.hpp"
 
 #include "toolkit/local_gpus.hpp"
+#include "util/scratch_directory.hpp"
 
 namespace shim {
 
@@ -20,5 +21,7 @@ Gpus ThisMachine::gpus() const {
 }
 
 Resources ThisMachine::resources() const { return measure_resources(); }
+
+std::optional<fs::path> ThisMachine::scratch_directory() const { return claim_scratch_directory(); }
 
 }  // namespace shim

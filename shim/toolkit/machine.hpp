@@ -16,6 +16,8 @@ class Machine {
   virtual bool works_unsupported(const HostCompiler& compiler) const = 0;
   virtual Gpus gpus() const = 0;
   virtual Resources resources() const = 0;
+  /// An empty directory that this call has to itself.
+  virtual std::optional<fs::path> scratch_directory() const { return std::nullopt; }
 };
 
 class ThisMachine final : public Machine {
@@ -27,6 +29,7 @@ class ThisMachine final : public Machine {
   bool works_unsupported(const HostCompiler& compiler) const override;
   Gpus gpus() const override;
   Resources resources() const override;
+  std::optional<fs::path> scratch_directory() const override;
 
  private:
   const Toolkit& toolkit_;
