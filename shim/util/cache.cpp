@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t kChecksumSize = 16;
 
 std::string checksum(std::string_view question, std::string_view body, const std::vector<fs::path>& sources) {
-  return digest(cat(NVCC_SHIM_VERSION, question, body, join(sources, " ", file_stamp)));
+  static const std::string program = file_stamp("/proc/self/exe");  // another build may find other things
+  return digest(cat(program, question, body, join(sources, " ", file_stamp)));
 }
 
 std::optional<std::string> load(const fs::path& path, std::string_view question) {
