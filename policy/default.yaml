@@ -23,6 +23,8 @@ host:
   compiler: auto
   # translate | keep
   flags: translate
+  # Shows Thrust, CUB and libcu++ to host-only files, as before CUDA 13.
+  cccl_headers: false
 
 # auto | keep | a count
 threads: auto

@@ -179,6 +179,7 @@ constexpr Key kKeys[] = {
     KEY(targets.compact, BoolCodec),
     KEY(host.compiler, CompilerCodec),
     KEY(host.flags, EnumCodec<HostFlags, kHostFlagsNames>),
+    KEY(host.cccl_headers, BoolCodec),
     KEY(threads, ThreadsCodec),
     KEY(memory, MemoryCodec),
     KEY(launcher, LauncherCodec),

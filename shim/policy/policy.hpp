@@ -83,6 +83,7 @@ struct Policy {
   struct {
     Setting<Choice<std::string>> compiler;
     Setting<HostFlags> flags;
+    Setting<bool> cccl_headers;
   } host;
 
   std::vector<Setting<std::string>> defines;  ///< NAME or NAME=VALUE
