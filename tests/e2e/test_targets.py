@@ -1,0 +1,102 @@
+"""Target migration, judged by the real nvcc."""
+
+import json
+import random
+import re
+
+import pytest
+from sandbox import images, notes
+
+STALE = "-gencode arch=compute_35,code=sm_35 -gencode arch=compute_70,code=sm_70 -gencode arch=compute_80,code=sm_80"
+ARCHS = "35 50 52 60 61 70 72 75 80 86 87 89 90 90a 100 100a 100f 101 103 110a 120 120f 121 130".split()  # noqa: SIM905
+POLICIES = ["", "targets: {ptx: highest}", "targets: {require: 8.6, compact: true}", "targets: {unsupported: drop}"]
+
+
+def random_targets(dice):
+    words = [f"-arch={dice.choice(['sm', 'compute'])}_{dice.choice(ARCHS)}"] if dice.random() < 0.4 else []
+    for arch in dice.sample(ARCHS, dice.randint(1, 3)):
+        code = dice.choice([f"sm_{arch}", f"compute_{arch}", f"[sm_{arch},compute_{arch}]"])
+        source = "35" if code.startswith("sm") and arch.isdigit() and dice.random() < 0.2 else arch
+        words.append(f"-gencode arch=compute_{source},code={code}")
+    return " ".join(words)
+
+
+def check_random_lists(box, count, option):
+    dice = random.Random(2026)
+    built = 0
+    for _ in range(count):
+        box.policy(dice.choice(POLICIES))
+        result = box.run(f"nvcc {option} k.cu {random_targets(dice)}", status=None)
+        assert result.returncode == 0 or "no target is left" in result.stderr, (result.args, result.stderr)
+        built += result.returncode == 0
+    assert built > count * 0.7
+
+
+def test_nvcc_accepts_what_becomes_of_random_lists(each):
+    check_random_lists(each, 80, "--dryrun -c")
+
+
+@pytest.mark.parametrize("count", [4, pytest.param(60, marks=pytest.mark.slow)])
+def test_ptxas_accepts_it_too(each, count):
+    check_random_lists(each, count, "-fatbin")
+
+
+def test_a_stale_separable_build_compiles_links_and_runs(cuda13):
+    box = cuda13
+    assert "Unsupported gpu architecture" in box.stock(f"-dc k.cu {STALE}", status=1).stderr
+    box.write("targets.rsp", STALE)
+    result = box.run(f"nvcc -dc k.cu {STALE}")
+    assert [note.split(":")[0] for note in notes(result)] == ["targets 3.5 7.0 8.0 -> 7.5 8.0"]
+    box.run("nvcc -dc main.cu --options-file targets.rsp")
+    box.run("nvcc -dlink k.o main.o -o link.o", env={"NVCC_APPEND_FLAGS": STALE})
+    box.run(f"nvcc k.o main.o link.o -o app -nodlink {STALE}")
+    box.run("./app")
+    # Each cubin records the ptxas or nvlink call that made it.
+    assert set(re.findall(rb"-arch (sm_\d+)", (box.work / "link.o").read_bytes())) == {b"sm_75", b"sm_80"}
+    assert (box.work / "targets.rsp").read_text() == STALE
+
+
+def test_cuobjdump_finds_the_migrated_code(cuda12):
+    cuobjdump = cuda12.toolkit.nvcc.with_name("cuobjdump")
+    if not cuobjdump.exists():
+        pytest.skip("needs cuobjdump")
+    cuda12.run("nvcc -c k.cu -arch=sm_35 -gencode arch=compute_37,code=sm_80")
+    listing = cuda12.run([cuobjdump, "--list-elf", "--list-ptx", "k.o"]).stdout
+    assert sorted(re.findall(r"sm_\d+\.\w+", listing)) == ["sm_50.cubin", "sm_50.ptx", "sm_80.cubin"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["-cubin k.cu -arch=sm_35", "-ptx k.cu -arch=compute_35", "-E k.cu -arch=sm_35", "-c h.cpp -arch=sm_35",
+     "-dc k.cu -dlto -arch=sm_35", "-c k.cu -arch=compute_35 -code=sm_35,sm_80", "-optix-ir k.cu -arch=sm_35"],
+)  # fmt: skip
+def test_each_kind_of_output_is_cured(box, call):
+    box.write("h.cpp", "int h;\n")
+    box.stock(f"--dryrun {call}", status=1)
+    box.run(f"nvcc {call} -o out")
+    assert (box.work / "out").stat().st_size > 0
+
+
+def test_a_long_options_file_stays_off_the_command_line(box):
+    objects = " ".join(f"-L/some/long/directory/{number}" for number in range(2000))
+    box.write("long.rsp", f"{objects} -arch=sm_35")
+    assert len(json.dumps(box.explain("-c k.cu -optf long.rsp")["argv"])) < 1000
+    lowest = box.toolkit.lowest
+    assert images(box.run("nvcc --dryrun -c k.cu -optf long.rsp").stderr) == {f"sm_{lowest}", f"compute_{lowest}"}
+
+
+@pytest.mark.parametrize(
+    ("options", "answer"),
+    [("'7.0 8.0 9.0+PTX'", "7.5;8.0;9.0+PTX"), ("--format cmake 7.0+PTX 8.6", "75;86-real"),
+     ("--format nvte 7.5,8.0", "75;80"), ("--format cupy 6.0 8.0", "arch=compute_80,code=sm_80"),
+     ("--set targets.ptx=highest 8.0 9.0", "8.0;9.0+PTX"), ("--set targets.native=8.9 local", "8.9")],
+)  # fmt: skip
+def test_the_targets_command_fits_a_list(cuda13, options, answer):
+    assert cuda13.run(f"nvcc-shim targets {options}", env={"CUDA_VISIBLE_DEVICES": ""}).stdout == answer + "\n"
+
+
+def test_all_targets_are_those_of_nvcc(each):
+    gencodes = each.run("nvcc-shim targets --format gencode all").stdout
+    assert images(each.stock(f"--dryrun -c k.cu {gencodes}").stderr) == images(
+        each.stock("--dryrun -c k.cu -arch=all").stderr
+    )
