@@ -1,8 +1,63 @@
+#include "audit/presentation.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "launch/setup.hpp"
+#include "toolkit/local_gpus.hpp"
+#include "util/terminal.hpp"
 
 namespace shim {
+namespace {
 
-int audit_command(CommandLine& line) { line.fail("'audit' is not implemented yet"); }
+constexpr int kGpuMissing = 1;
+
+Needs parse_needs(const std::string& text, const CommandLine& line) {
+  const TargetList list = parse_target_list(text);
+  if (list.empty()) line.fail("the list of --require is empty");
+  Needs needs;
+  for (const Image image : list.images)
+    needs.insert({image.arch.gpu, !image.is_native() && image.arch.is_plain()});
+  if (!list.all && !list.all_major && !list.local) return needs;
+
+  // Only these words need a toolkit.
+  const Toolkit toolkit = load_setup(line.layers()).toolkit;
+  if (toolkit.support.empty()) throw Error(cat(toolkit.nvcc, " does not say which targets it supports"));
+  const Gpus local = list.local ? local_gpus(toolkit) : Gpus();
+  if (list.local && local.empty()) throw Error("--require: 'local' finds no GPU here; list the GPUs");
+  for (const Image image : resolve({{}, list.all, list.all_major, list.local}, toolkit.support, local))
+    needs.insert({image.arch.gpu});
+  return needs;
+}
+
+PartialRule parse_partial_rule(const std::string& word, const CommandLine& line) {
+  if (word == "auto") return PartialRule::automatic;
+  if (word == "allow") return PartialRule::allow;
+  if (word == "fail") return PartialRule::fail;
+  line.fail(cat("unknown rule '", word, "' for --partial; choose auto, allow or fail"));
+}
+
+}  // namespace
+
+int audit_command(CommandLine& line) {
+  Strings lists;
+  std::string partial = "auto";
+  bool json = false;
+  line.add_options()("require", po::value(&lists)->value_name("LIST"),
+                     "exit with 1 unless these GPUs are served");
+  line.add_options()(
+      "partial", po::value(&partial)->value_name("auto|allow|fail"),
+      "whether to pass a GPU that only some kernels serve; auto does if the file seems to pick "
+      "them by GPU");
+  line.add_options()("json", po::bool_switch(&json), "answer in JSON");
+  const Strings paths = line.parse(1, SIZE_MAX);
+  const PartialRule rule = parse_partial_rule(partial, line);
+  const Needs required = lists.empty() ? Needs() : parse_needs(join(lists, " "), line);
+
+  const Scan scan = scan_paths(paths);
+  const Verdict verdict = judge(scan, required, rule);
+  print(json ? audit_json(scan, verdict) : audit_table(scan, verdict));
+  for (const std::string& complaint : audit_complaints(scan, verdict)) say(complaint);
+  if (!scan.unreadable.empty()) return Error::kBadInput;
+  return verdict.missing.empty() ? 0 : kGpuMissing;
+}
 
 }  // namespace shim

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "audit/fat_binary.hpp"
+
+namespace shim {
+
+/// Whether this starts an ELF file, a cubin, a fat binary or PTX.
+bool may_hold_device_code(Bytes start);
+
+/// The device code in such a file. Throws an Error if it is damaged.
+FatBinaries read_device_code(Bytes file);
+
+/// What the driver can load from one library. Once relocatable code is linked, its cubins are spent, but the
+/// driver can still link its PTX afresh for a newer GPU.
+FatBinaries after_device_link(FatBinaries library);
+
+}  // namespace shim

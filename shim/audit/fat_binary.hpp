@@ -1,0 +1,31 @@
+#pragma once
+
+#include "audit/bytes.hpp"
+#include "targets/target.hpp"
+
+namespace shim {
+
+/// The device code of one source file, or of one device link. The driver picks one image from each, so a
+/// kernel runs only where its own fat binary has an image, whatever the others in the file have.
+struct FatBinary {
+  enum class Stage {
+    whole,        ///< compiled without -rdc
+    relocatable,  ///< an input of a device link
+    linked,       ///< its output
+    loose,        ///< a bare cubin or PTX file, which can hold only one image
+  };
+
+  Images images;  ///< ascending, and never empty
+  Stage stage = Stage::whole;
+  std::string member = {};  ///< where it is, in a library made of several files
+};
+
+using FatBinaries = std::vector<FatBinary>;
+
+bool is_fat_binary(Bytes start);
+
+/// Reads fat binaries that stand end to end, and leaves out those with nothing to run: nvcc adds one for its
+/// default target to every program. Nothing is decompressed. Throws an Error if one is damaged.
+FatBinaries read_fat_binaries(Bytes bytes);
+
+}  // namespace shim

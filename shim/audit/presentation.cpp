@@ -1,0 +1,95 @@
+#include "audit/presentation.hpp"
+
+#include <map>
+
+#include "util/quoting.hpp"
+#include "util/terminal.hpp"
+
+namespace shim {
+namespace {
+
+constexpr Gpu kCommonGpus[] = {{75}, {80}, {86}, {89}, {90}, {100}, {120}};
+
+/// Names come out of archives, and must not drive the terminal.
+std::string without_controls(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, '?');
+  return text;
+}
+
+std::set<Image> all_images(const Binary& binary) {
+  std::set<Image> images;
+  for (const FatBinary& fat : binary.code) images.insert(fat.images.begin(), fat.images.end());
+  return images;
+}
+
+Needs audit_columns(const Scan& scan, const Verdict& verdict) {
+  if (!verdict.required.empty()) return verdict.required;
+  Needs columns;
+  for (const Gpu gpu : kCommonGpus) columns.insert({gpu});
+  for (const Binary& binary : scan.binaries) {
+    for (const Image image : all_images(binary)) columns.insert({image.arch.gpu});
+  }
+  return columns;
+}
+
+std::string target_lists_json(const Binary& binary) {
+  std::map<Images, std::size_t> counts;
+  for (const FatBinary& fat : binary.code) ++counts[fat.images];
+  return join(counts, ", ", [](const auto& list) {
+    return cat(R"({"images": )", json_strings(list.first), R"(, "count": )", list.second, '}');
+  });
+}
+
+std::string binary_json(const Binary& binary, const Needs& columns, const Verdict& verdict) {
+  const std::string serves = join(columns, ", ", [&](Need need) {
+    return cat(json_quote(cat(need)), ": ", json_quote(cat(coverage(need, binary.code))));
+  });
+  return cat("\n    {\"file\": ", json_quote(binary.name),                   //
+             ",\n     \"images\": ", json_strings(all_images(binary)),       //
+             ",\n     \"fat_binaries\": [", target_lists_json(binary), ']',  //
+             ",\n     \"serves\": {", serves, '}',                           //
+             ",\n     \"missing\": ", json_strings(missing_from(binary, verdict.required, verdict.rule)),
+             '}');
+}
+
+std::string unreadable_json(const Unreadable& file) {
+  return cat("\n    {\"file\": ", json_quote(file.name), ", \"error\": ", json_quote(file.reason), '}');
+}
+
+}  // namespace
+
+std::string audit_table(const Scan& scan, const Verdict& verdict) {
+  if (scan.binaries.empty()) return {};
+  const Needs columns = audit_columns(scan, verdict);
+  std::vector<Strings> rows = {{"file"}};
+  for (const Need need : columns) rows[0].push_back(cat(need));
+  rows[0].emplace_back("images");
+  for (const Binary& binary : scan.binaries) {
+    Strings& row = rows.emplace_back(Strings{without_controls(binary.name)});
+    for (const Need need : columns)
+      row.push_back(binary.code.empty() ? "-" : cat(coverage(need, binary.code)));
+    row.push_back(binary.code.empty() ? "no device code" : join(all_images(binary), " "));
+  }
+  return format_table(rows);
+}
+
+std::string audit_json(const Scan& scan, const Verdict& verdict) {
+  const Needs columns = audit_columns(scan, verdict);
+  const auto spell = [&](const Binary& binary) { return binary_json(binary, columns, verdict); };
+  return cat("{\n  \"version\": 1",                                      //
+             ",\n  \"required\": ", json_strings(verdict.required),      //
+             ",\n  \"missing\": ", json_strings(verdict.missing),        //
+             ",\n  \"files\": [", join(scan.binaries, ",", spell), ']',  //
+             ",\n  \"unreadable\": [", join(scan.unreadable, ",", unreadable_json), "]\n}\n");
+}
+
+Strings audit_complaints(const Scan& scan, const Verdict& verdict) {
+  Strings lines;
+  for (const Unreadable& file : scan.unreadable)
+    lines.push_back(without_controls(cat(file.name, ": ", file.reason)));
+  for (const std::string& message : verdict.messages) lines.push_back(without_controls(message));
+  return lines;
+}
+
+}  // namespace shim
