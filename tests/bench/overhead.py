@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Measures the time and memory that a warm call adds to an nvcc that does nothing.
+
+The do-nothing nvcc is a static program that hands the shim's probes to a real nvcc. The peer is the usual bash
+wrapper, which deletes old targets. Contenders take turns, so that a busy machine slows them alike.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+IDLE_NVCC = r"""
+#include <string.h>
+#include <unistd.h>
+int main(int argc, char** argv) {
+  if (argc > 1 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "--dryrun") || !strcmp(argv[1], "--version"))) {
+    argv[0] = REAL;
+    return execv(REAL, argv);
+  }
+  return 0;
+}
+"""
+
+# A child's peak memory starts at its parent's, so the parent has to be small.
+PEAK_MEMORY = r"""
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(int argc, char** argv) {
+  struct rusage usage;
+  if (fork() == 0) return execv(argv[1], argv + 1);
+  wait4(-1, 0, 0, &usage);
+  printf("%ld\n", usage.ru_maxrss);
+}
+"""
+
+BASH_WRAPPER = """#!/bin/bash
+kept=()
+for word; do [[ $word == -gencode=arch=compute_[67]0* ]] || kept+=("$word"); done
+exec "$(dirname "$0")/../idle/nvcc" "${kept[@]}"
+"""
+
+STALE_TARGETS = [f"-gencode=arch=compute_{arch},code=sm_{arch}" for arch in (60, 70, 80, 86, 90)]
+
+
+def compile_line(words: int) -> list[str]:
+    line = ["-c", "k.cu", "-o", "k.o", "-O3", *STALE_TARGETS]
+    return line + [f"-I/usr/include/library{n}" if n % 2 else f"-DMACRO{n}=1" for n in range(words - len(line))]
+
+
+CALLS = {
+    "query": ["--list-gpu-arch"],
+    "link, 200 arguments": ["-o", "app", *STALE_TARGETS, *(f"object{n}.o" for n in range(193))],
+    **{f"compile, {words:,} arguments": compile_line(words) for words in (10, 200, 2_000, 20_000)},
+}
+
+
+def build_static(source: str, output: Path, *options: str) -> Path:
+    output.parent.mkdir(exist_ok=True)
+    subprocess.run(["cc", "-O2", "-static", "-x", "c", "-", "-o", output, *options], input=source.encode(), check=True)
+    return output
+
+
+def lay_out(root: Path, shim: Path, nvcc: Path) -> dict[str, Path]:
+    contenders = {name: root / name / "nvcc" for name in ("idle", "shim", "bash")}
+    for path in contenders.values():
+        path.parent.mkdir()
+    build_static(IDLE_NVCC, contenders["idle"], f'-DREAL="{nvcc}"')
+    (root / "idle/nvcc.profile").touch()
+    contenders["shim"].symlink_to(shim)
+    contenders["bash"].write_text(BASH_WRAPPER)
+    contenders["bash"].chmod(0o755)
+    (root / "k.cu").touch()
+    return contenders
+
+
+def milliseconds(program: Path, words: list[str], env: dict[str, str]) -> float:
+    silence = [(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+    start = time.perf_counter()
+    _, status = os.waitpid(os.posix_spawn(program, [str(program), *words], env, file_actions=silence), 0)
+    elapsed = time.perf_counter() - start
+    if status != 0:
+        raise SystemExit(f"{program} {' '.join(words[:10])} failed")
+    return elapsed * 1000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shim", type=Path, default=Path(__file__).parents[2] / "build/bin/nvcc-shim")
+    parser.add_argument("--nvcc", type=Path, default=Path("/usr/local/cuda/bin/nvcc"), help="a real one, for probes")
+    parser.add_argument("--runs", type=int, default=500)
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        contenders = lay_out(root, options.shim.absolute(), options.nvcc.absolute())
+        peak_memory = build_static(PEAK_MEMORY, root / "peak-memory")
+        env = {"PATH": f"{root}/shim:{root}/idle:/usr/bin:/bin", "HOME": folder}
+        os.chdir(root)
+
+        print(
+            "| Call | Idle nvcc, ms | Shim adds, ms | Shim adds, MiB | Bash wrapper adds, ms |\n|---|--:|--:|--:|--:|"
+        )
+        for title, words in CALLS.items():
+            milliseconds(contenders["shim"], words, env)  # warms its cache
+            runs = max(options.runs * 200 // max(len(words), 200), 15)
+            rounds = [[milliseconds(program, words, env) for program in contenders.values()] for _ in range(runs)]
+            idle, shim, bash = (statistics.median(times) for times in zip(*rounds, strict=True))
+            idle_kib, shim_kib = (
+                int(
+                    subprocess.check_output([peak_memory, contenders[name], *words], env=env, stderr=subprocess.DEVNULL)
+                )
+                for name in ("idle", "shim")
+            )
+            print(
+                f"| {title} | {idle:.2f} | {shim - idle:.2f} | {(shim_kib - idle_kib) / 1024:.1f} | {bash - idle:.2f} |"
+            )
+
+
+if __name__ == "__main__":
+    main()
