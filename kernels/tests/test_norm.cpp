@@ -121,8 +121,8 @@ TEST_CASE_TEMPLATE("in place", T, FUSED_TYPES) {
 }
 
 TEST_CASE_TEMPLATE("more rows than the backward pass has teams", T, FUSED_TYPES) {
-  check_norms<T>({7001, 7, true});
-  check_norms<T>({7001, 64, true});
+  check_norms<T>({9001, 7, true});
+  check_norms<T>({9001, 16, true});
   check_norms<T>({1601, 1032});
   check_norms<T>({200, 8200});
 }

@@ -10,5 +10,6 @@ namespace fused::detail {
 
 constexpr int kWarpSize = 32;
 constexpr int kMaxBlockThreads = 1024;
+constexpr int kMinTeamThreads = 8;  // Whose packs together fill a cache line.
 
 }  // namespace fused::detail

@@ -1,5 +1,6 @@
-// Reductions across a team: the threads of a block that share a threadIdx.y. A team is either one warp
-// or the whole block. The order of operations is fixed, so the same input gives the same bits.
+// Reductions across a team: the threads of a block that share a threadIdx.y. A team is either the whole
+// block, or a power of two of a warp's threads; then all the warp's teams that have not returned must
+// reduce together. The order of operations is fixed, so the same input gives the same bits.
 #pragma once
 
 #include "common/pack.cuh"
@@ -20,7 +21,8 @@ template <typename Op>
 __device__ __forceinline__ float warp_reduce(float value) {
 #pragma unroll
   for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
-    value = Op::combine(value, __shfl_xor_sync(0xffffffffU, value, distance));
+    const bool in_team = distance < kMinTeamThreads || distance < static_cast<int>(blockDim.x);
+    if (in_team) value = Op::combine(value, __shfl_xor_sync(0xffffffffU, value, distance));
   }
   return value;
 }
@@ -29,7 +31,7 @@ __device__ __forceinline__ float warp_reduce(float value) {
 template <typename Op, int Count>
 __device__ __forceinline__ Floats<Count> team_reduce(Floats<Count> values) {
   values = per_lane<Count>([&](int i) { return warp_reduce<Op>(values[i]); });
-  if (blockDim.x == kWarpSize) return values;
+  if (blockDim.x <= kWarpSize) return values;
 
   __shared__ float of_warp[Count][kMaxBlockThreads / kWarpSize];
   const unsigned lane = threadIdx.x % kWarpSize;

@@ -151,12 +151,15 @@ template <int Elements, int MaxThreads>
 struct Teams {
   static constexpr int kMaxThreads = MaxThreads;
 
-  // Warps need no barrier, so several one-warp teams share a block.
+  // Teams within a warp need no barrier, so several of them share a block.
   static dim3 block(std::int64_t width) {
-    constexpr unsigned kWarpTeamsPerBlock = 4;
-    const std::int64_t threads = ceil_div(width, std::int64_t{Elements} * kWarpSize) * kWarpSize;
-    return {static_cast<unsigned>(std::min<std::int64_t>(threads, MaxThreads)),
-            threads == kWarpSize ? kWarpTeamsPerBlock : 1};
+    constexpr unsigned kSharedBlockThreads = 128;
+    const std::int64_t wanted = ceil_div(width, Elements);
+    for (unsigned threads = kMinTeamThreads; threads <= kWarpSize; threads *= 2) {
+      if (wanted <= threads) return {threads, kSharedBlockThreads / threads};
+    }
+    return {
+        static_cast<unsigned>(std::min<std::int64_t>(ceil_div(wanted, kWarpSize) * kWarpSize, MaxThreads))};
   }
 
   // Calls f with the fastest Row that suits the width and all the tensors' addresses.

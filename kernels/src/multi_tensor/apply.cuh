@@ -11,8 +11,14 @@
 
 namespace fused::detail {
 
-constexpr int kChunkElements = 4096;
 constexpr int kChunkThreads = 256;
+constexpr int kSmallestChunk = 1024;
+
+// A parameter's four arrays keep memory busy with one pack to a thread. A lone array needs several.
+template <typename Tensor>
+constexpr int kChunkElements = 4 * kSmallestChunk;
+template <typename T>
+constexpr int kChunkElements<Parameter<T>> = kSmallestChunk;
 
 // A Tensor is any struct with a `size`.
 template <typename Tensor>
@@ -66,10 +72,10 @@ __global__ void __launch_bounds__(kChunkThreads) chunk_kernel(const Batch<Tensor
     (batch.first_chunk[middle] <= chunk ? owner : end) = middle;
   }
   const Tensor tensor = batch.tensors[owner];
-  const std::int64_t begin = std::int64_t{chunk - batch.first_chunk[owner]} * kChunkElements;
+  const std::int64_t begin = std::int64_t{chunk - batch.first_chunk[owner]} * kChunkElements<Tensor>;
   const std::int64_t left = tensor.size - begin;
   op(tensor, Chunk{batch.tensors_before + owner, batch.chunks_before + chunk, begin,
-                   left < kChunkElements ? static_cast<int>(left) : kChunkElements});
+                   left < kChunkElements<Tensor> ? static_cast<int>(left) : kChunkElements<Tensor>});
 }
 
 template <typename Tensor, typename Op>
@@ -84,7 +90,7 @@ Status for_each_batch(List<Tensor> tensors, F f) {
   Batch<Tensor> batch{};
   for (const Tensor& tensor : tensors) {
     const int chunks =
-        batch.first_chunk[batch.count] + static_cast<int>(ceil_div(tensor.size, kChunkElements));
+        batch.first_chunk[batch.count] + static_cast<int>(ceil_div(tensor.size, kChunkElements<Tensor>));
     batch.tensors[batch.count++] = tensor;
     batch.first_chunk[batch.count] = chunks;
     if (batch.count == batch.kCapacity || &tensor + 1 == tensors.end()) {

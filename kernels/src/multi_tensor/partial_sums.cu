@@ -13,7 +13,7 @@ __device__ float detail::block_sum(const float* terms, std::int64_t count, int s
 
 std::size_t multi_tensor_workspace_bytes(std::size_t tensors, std::int64_t elements) {
   if (elements < 0) return 0;
-  const std::size_t most_chunks = tensors + static_cast<std::size_t>(elements / detail::kChunkElements);
+  const std::size_t most_chunks = tensors + static_cast<std::size_t>(elements / detail::kSmallestChunk);
   return (tensors + 2 * most_chunks) * sizeof(float);
 }
 

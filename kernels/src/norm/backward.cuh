@@ -57,7 +57,8 @@ __global__ void __launch_bounds__(NormBackwardTeams::kMaxThreads, 1)
 
   // So few threads keep memory busy only if the next row is on its way while this one is worked on.
   Inputs next = fetch(team);
-  for (std::int64_t index = team; index < args.rows; index += sums.teams) {
+  // Teams that share a warp must reduce together, so each goes on as long as its block's first one does.
+  for (std::int64_t index = team; index - threadIdx.y < args.rows; index += sums.teams) {
     const Inputs in = next;
     next = fetch(index + sums.teams);
     const std::int64_t offset = index * row.width;
@@ -79,8 +80,9 @@ __global__ void __launch_bounds__(NormBackwardTeams::kMaxThreads, 1)
       dweight.add(at, per_lane<kLanes>([&](int i) { return dy[i] * x_hat[i]; }));
       if constexpr (Centred) dbias.add(at, per_lane<kLanes>([&](int i) { return dy[i]; }));
     });
-    const auto dsum = row.load(args.dsum + offset, args.dsum ? row.width : 0);
+    const auto dsum = row.load(args.dsum + offset, args.dsum && index < args.rows ? row.width : 0);
     row_sums = team_reduce<Sum>(row_sums);
+    if (index >= args.rows) break;
     const float slope = row_sums[0] * per_column;
     float shift = 0.0F;
     if constexpr (Centred) shift = row_sums[1] * per_column;
