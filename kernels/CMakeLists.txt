@@ -105,7 +105,7 @@ if(KERNELS_BENCH)
 endif()
 
 install(TARGETS ${installed} EXPORT fused-targets)
-install(TARGETS rmsnorm_demo)
+install(TARGETS rmsnorm_demo COMPONENT demo)
 install(DIRECTORY include/fused TYPE INCLUDE PATTERN weight_gradient.hpp EXCLUDE)
 install(EXPORT fused-targets NAMESPACE fused:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/fused)
 configure_file(cmake/fused-config.cmake.in fused-config.cmake @ONLY)
