@@ -5,6 +5,7 @@ A figure is the bytes that must move over the time taken, as a share of the rate
 """
 
 import argparse
+import re
 import statistics
 import sys
 from collections import deque
@@ -16,7 +17,7 @@ from kernels_bridge import TYPES, Corpus
 from kernels_cases import CASES, Pass, Problem, Run
 from torch._functorch import config as autograd_config
 
-CHECKED_WIDTHS = (7, 1000, 4096, 4097, 65536)
+CHECKED_WIDTHS = (7, 128, 1000, 4096, 4097, 65536)
 MATRICES = [(torch.bfloat16, *shape) for shape in ((32768, 1024), (16384, 4096), (8192, 8192))]
 MODEL = [(torch.float32, 192, 1024 * 1536)]  # 302M parameters.
 TIMED = {name: MATRICES for name in CASES if name.endswith(("softmax", "rope", "layer_norm", "rms_norm"))}
@@ -26,6 +27,7 @@ TIMED["adamw"] = MODEL
 ROTATION_BYTES = 512 << 20
 CALLS_PER_SAMPLE = 12
 SAMPLES = 7
+SMALLEST_TIMED = 1 << 24  # Elements, below which the calls of a sample go through too few bytes.
 
 
 def check(case: Pass, problem: Problem) -> None:
@@ -73,7 +75,7 @@ def copy_rate() -> float:
 def time_case(name: str, problem: Problem, peers: Sequence[str], copy: float) -> None:
     torch.compiler.reset()
     sets = [CASES[name](name, problem)]
-    while len(sets) * sets[0][0].traffic < ROTATION_BYTES:
+    while sets[0] and len(sets) * sets[0][0].traffic < ROTATION_BYTES:
         sets.append(CASES[name](name, problem))
     for copies in zip(*sets, strict=True):
         case = copies[0]
@@ -81,19 +83,33 @@ def time_case(name: str, problem: Problem, peers: Sequence[str], copy: float) ->
         times = [seconds_per_call([each.ours for each in copies])]
         times += [seconds_per_call([getattr(each, peer)() for each in copies]) for peer in peers]
         shares = "".join(f"{case.traffic / time / copy:10.3f}" for time in times)
-        print(f"{case.name:24}{f'{problem.rows}x{problem.width}':>12}{times[0] * 1e6:9.1f}{shares}", flush=True)
+        print(f"{case.name:25}{f'{problem.rows}x{problem.width}':>13}{times[0] * 1e6:9.1f}{shares}", flush=True)
 
 
-def main() -> None:
+def parse_shape(text: str) -> tuple[torch.dtype, int, int]:
+    match = re.fullmatch(r"([1-9]\d*)x([1-9]\d*)", text)
+    if not match or int(match[1]) % 16 != 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not ROWSxWIDTH, with ROWS a multiple of 16")
+    if int(match[1]) * int(match[2]) < SMALLEST_TIMED:
+        raise argparse.ArgumentTypeError(f"'{text}' has under {SMALLEST_TIMED} elements, so it would time the L2 cache")
+    return torch.bfloat16, int(match[1]), int(match[2])
+
+
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a build of kernels/ with -DKERNELS_BENCH=ON")
     parser.add_argument("--only", nargs="+", choices=CASES, default=CASES, metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--shapes", nargs="+", type=parse_shape, metavar="ROWSxWIDTH", help="time these, in bf16")
     parser.add_argument("--peers", nargs="*", choices=("eager", "compiled"), default=("eager", "compiled"))
     parser.add_argument("--check-only", action="store_true", help="time nothing")
-    args = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    args = parse_arguments()
     library = args.build / "bench" / "libfused_bridge.so"
     if not library.exists():
-        parser.error(f"{library} is missing: build kernels/ with -DKERNELS_BENCH=ON")
+        sys.exit(f"{library} is missing: build kernels/ with -DKERNELS_BENCH=ON")
     if not torch.cuda.is_available():
         print("skipped: PyTorch finds no GPU")
         sys.exit(77)
@@ -115,9 +131,9 @@ def main() -> None:
     autograd_config.donated_buffer = False
     copy = copy_rate()
     print(f"device copy: {copy / 1e9:.0f} GB/s")
-    print(f"{'':24}{'shape':>12}{'ours, us':>9}" + "".join(f"{side:>10}" for side in ("ours", *args.peers)))
+    print(f"{'':25}{'shape':>13}{'ours, us':>9}" + "".join(f"{side:>10}" for side in ("ours", *args.peers)))
     for name in args.only:
-        for shape in TIMED.get(name, []):
+        for shape in args.shapes or TIMED.get(name, []):
             time_case(name, Problem(corpus, *shape), args.peers, copy)
 
 

@@ -4,12 +4,13 @@ import ctypes
 import struct
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import torch
 
 TYPES = (torch.float32, torch.float16, torch.bfloat16)
 
-Field = torch.Tensor | None | bool | int | float
+Field: TypeAlias = torch.Tensor | None | bool | int | float
 
 
 def pack(fields: Sequence[Field]) -> bytes:

@@ -41,21 +41,21 @@ class Problem:
 
 def both_passes(
     name: str,
-    formula: Callable[..., Tensor],
+    formula: Callable[..., Sequence[Tensor]],
     inputs: Sequence[Tensor],
-    dy: Tensor,
+    output_grads: Sequence[Tensor],
     forward: tuple[int, Run],
     backward: tuple[int, Run],
 ) -> list[Pass]:
     """PyTorch's side of a differentiable operation: the formula, and autograd through it."""
 
-    def their_forward(function: Callable[..., Tensor], dtype: torch.dtype = dy.dtype) -> Run:
-        leaves = [tensor.detach().to(dtype).requires_grad_() for tensor in inputs]
-        return lambda: [function(*leaves)]
+    def their_forward(function: Callable[..., Sequence[Tensor]], dtype: torch.dtype = inputs[0].dtype) -> Run:
+        return partial(function, *(tensor.detach().to(dtype).requires_grad_() for tensor in inputs))
 
-    def their_backward(function: Callable[..., Tensor], dtype: torch.dtype = dy.dtype) -> Run:
+    def their_backward(function: Callable[..., Sequence[Tensor]], dtype: torch.dtype = inputs[0].dtype) -> Run:
         leaves = [tensor.detach().to(dtype).requires_grad_() for tensor in inputs]
-        return partial(torch.autograd.grad, function(*leaves), leaves, dy.to(dtype), retain_graph=True)
+        grads = [grad.to(dtype) for grad in output_grads]
+        return partial(torch.autograd.grad, function(*leaves), leaves, grads, retain_graph=True)
 
     def make(direction: str, ours: tuple[int, Run], theirs: Callable[..., Run]) -> Pass:
         return Pass(
@@ -71,31 +71,41 @@ def both_passes(
 
 
 def norm(name: str, p: Problem) -> list[Pass]:
-    centred = name == "layer_norm"
-    x, dy = p.random(p.rows, p.width), p.random(p.rows, p.width)
-    parameters = [p.random(p.width) for _ in range(2 if centred else 1)]
+    operation = name.removeprefix("add_")
+    adds = operation != name
+    terms = [p.random(p.rows, p.width) for _ in range(2 if adds else 1)]
+    if adds:  # On this grid the sum needs no rounding, so float64 normalises the same numbers.
+        terms = [(term * 16).round() / 16 for term in terms]
+    output_grads = [p.random(p.rows, p.width) for _ in terms]
+    x, dy = terms[0], output_grads[0]
+    residual, total, dtotal = (terms[1], torch.empty_like(x), output_grads[1]) if adds else (None, None, None)
+    parameters = [p.random(p.width) for _ in range(2 if operation == "layer_norm" else 1)]
     statistics = [torch.empty(p.rows, device="cuda") for _ in parameters]
     workspace = p.corpus.workspace("norm", p.rows, p.width)
 
     def forward() -> list[Tensor]:
         y = torch.empty_like(x)
-        fields = (x, *parameters, y, *statistics, None, None, EPSILON)
-        p.corpus.call(f"{name}_forward", p.dtype, p.rows, p.width, *fields)
-        return [y]
+        fields = (x, *parameters, y, *statistics, residual, total, EPSILON)
+        p.corpus.call(f"{operation}_forward", p.dtype, p.rows, p.width, *fields)
+        return [y] if total is None else [y, total]
 
     def backward() -> list[Tensor]:
-        grads = [torch.empty_like(tensor) for tensor in (x, *parameters)]
-        fields = (dy, x, parameters[0], *statistics, *grads, None, *workspace)
-        p.corpus.call(f"{name}_backward", p.dtype, p.rows, p.width, *fields)
-        return grads
+        dx, *dparameters = (torch.empty_like(tensor) for tensor in (x, *parameters))
+        fields = (dy, total if adds else x, parameters[0], *statistics, dx, *dparameters, dtotal, *workspace)
+        p.corpus.call(f"{operation}_backward", p.dtype, p.rows, p.width, *fields)
+        return [dx] * len(terms) + dparameters
 
-    function = getattr(functional, name)
+    function = getattr(functional, operation)
 
-    def formula(x: Tensor, *parameters: Tensor) -> Tensor:
-        return function(x, x.shape[-1:], *parameters, eps=EPSILON)
+    def plain(x: Tensor, *parameters: Tensor) -> list[Tensor]:
+        return [function(x, x.shape[-1:], *parameters, eps=EPSILON)]
 
-    traffic = p.matrix_bytes
-    return both_passes(name, formula, [x, *parameters], dy, (2 * traffic, forward), (3 * traffic, backward))
+    def added(x: Tensor, residual: Tensor, *parameters: Tensor) -> list[Tensor]:
+        total = x + residual
+        return [*plain(total, *parameters), total]
+
+    passes = ((4 if adds else 2) * p.matrix_bytes, forward), ((4 if adds else 3) * p.matrix_bytes, backward)
+    return both_passes(name, added if adds else plain, [*terms, *parameters], output_grads, *passes)
 
 
 def softmax(name: str, p: Problem) -> list[Pass]:
@@ -124,19 +134,17 @@ def softmax(name: str, p: Problem) -> list[Pass]:
         p.corpus.call("softmax_backward", p.dtype, *shape, dy, y, dx, scale, causal)
         return [dx]
 
-    def formula(x: Tensor) -> Tensor:
+    def formula(x: Tensor) -> list[Tensor]:
         if causal or masked:
             # Each gets its best form: a compiler can work the causal mask out in place of reading it.
             mask = future() if causal and torch.compiler.is_compiling() else hidden
             x = (x * scale).masked_fill(mask, -math.inf)
-        return x.softmax(-1)
+        return [x.softmax(-1)]
 
     written = x.nbytes
     read = int(written * (1 - hidden.float().mean().item())) if causal else written
     mask_bytes = hidden.nbytes if masked else 0
-    return both_passes(
-        name, formula, [x], dy, (read + mask_bytes + written, forward), (2 * read + written, backward)
-    )
+    return both_passes(name, formula, [x], [dy], (read + mask_bytes + written, forward), (2 * read + written, backward))
 
 
 def rope(name: str, p: Problem) -> list[Pass]:
@@ -153,14 +161,14 @@ def rope(name: str, p: Problem) -> list[Pass]:
         p.corpus.call(f"rope_{direction}", p.dtype, *shape, 2 * half, tensor, cos, sin, output)
         return [output]
 
-    def formula(x: Tensor) -> Tensor:
+    def formula(x: Tensor) -> list[Tensor]:
         c, s = tables[x.dtype]
         a, b, *rest = x.split(half, -1)
-        return torch.cat([a * c - b * s, b * c + a * s, *rest], -1)
+        return [torch.cat([a * c - b * s, b * c + a * s, *rest], -1)]
 
     traffic = 2 * x.nbytes
     forward, backward = partial(turn, "forward", x), partial(turn, "backward", dy)
-    return both_passes(name, formula, [x], dy, (traffic, forward), (traffic, backward))
+    return both_passes(name, formula, [x], [dy], (traffic, forward), (traffic, backward))
 
 
 def optimizer(name: str, p: Problem) -> list[Pass]:
@@ -194,7 +202,9 @@ def optimizer(name: str, p: Problem) -> list[Pass]:
     return [Pass(name, traffic, ours, eager, compiled, lambda: theirs(torch.float64)())]
 
 
-def simple_pass(name: str, traffic: int, ours: Run, formula: Callable[..., Sequence[Tensor]], inputs: Sequence[Tensor]) -> list[Pass]:
+def simple_pass(
+    name: str, traffic: int, ours: Run, formula: Callable[..., Sequence[Tensor]], inputs: Sequence[Tensor]
+) -> list[Pass]:
     return [
         Pass(
             name,
@@ -257,6 +267,8 @@ def weight_gradient(name: str, p: Problem) -> list[Pass]:
 CASES: dict[str, Callable[[str, Problem], list[Pass]]] = {
     "layer_norm": norm,
     "rms_norm": norm,
+    "add_layer_norm": norm,
+    "add_rms_norm": norm,
     "softmax": softmax,
     "masked_softmax": softmax,
     "causal_softmax": softmax,
