@@ -1,6 +1,10 @@
 # Code written for CUDA 12, on CUDA 13: C++17, the old header places and the old linkage.
 version: 1
 
+host:
+  # Thrust, CUB and libcu++ moved to include/cccl, where only nvcc looks for them.
+  cccl_headers: true
+
 rules:
   # Thrust, CUB and libcu++ refuse older standards.
   - name: cccl-needs-cxx17

@@ -6,31 +6,53 @@
 namespace shim {
 namespace {
 
-/// What to take from a bin directory that the toolkit shares with other programs.
-constexpr const char* kToolPatterns[] = {"__nvcc_device_query",
-                                         "bin2c",
-                                         "compute-sanitizer",
-                                         "crt",
-                                         "cu++filt",
-                                         "cuda*",
-                                         "cuobjdump",
-                                         "fatbinary",
-                                         "ncu",
-                                         "nvcc.profile",
-                                         "nvdisasm",
-                                         "nvlink",
-                                         "nvprune",
-                                         "ptxas",
-                                         "tileiras"};
+// What to take from a directory that the toolkit shares with other software.
+constexpr std::string_view kToolPatterns =
+    "__nvcc_device_query bin2c compute-sanitizer crt cu++filt cuda* cuobjdump fatbinary ncu nvcc.profile "
+    "nvdisasm "
+    "nvlink nvprune ptxas tileiras";
+constexpr std::string_view kHeaderPatterns =
+    "builtin_types.h channel_descriptor.h common_functions.h cooperative_groups* crt cccl cu[A-Z]* cub "
+    "cublas* cuda* "
+    "cudnn* cufft* cufile* cupti* curand* cusolver* cusparse* device_*.h* driver_*.h fatbinary_section.h "
+    "host_config.h host_defines.h library_types.h math_constants.h math_functions.h mma.h nccl* npp* nv* "
+    "sm_[0-9]* "
+    "surface_* texture_* thrust vector_*";
 
-void link_tools(Links& links, const Toolkit& toolkit) {
-  const bool is_shared = toolkit.bin.parent_path() != toolkit.root;
-  for (const fs::path& tool : list_directory(toolkit.bin)) {
-    const std::string name = tool.filename();
-    const auto fits = [&](const char* pattern) { return matches_glob(pattern, name); };
-    if (name != "nvcc" && (!is_shared || std::ranges::any_of(kToolPatterns, fits)))
-      links["bin" / tool.filename()] = tool;
+/// Links what is in `directory` under `name`, but never in place of an earlier link.
+void link_entries(Links& links, const fs::path& name, const fs::path& directory,
+                  std::string_view patterns = "*") {
+  const auto globs = split(patterns, " ");
+  for (const fs::path& entry : list_directory(directory)) {
+    const auto fits = [&](std::string_view glob) {
+      return matches_glob(std::string(glob), entry.filename());
+    };
+    if (std::ranges::any_of(globs, fits)) links.emplace(name / entry.filename(), entry);
   }
+}
+
+/// Debian spreads the toolkit over /usr, and its nvcc reports no root.
+Links made_up_root(const Toolkit& toolkit) {
+  Links links;
+  link_entries(links, "bin", toolkit.bin, kToolPatterns);
+  for (const fs::path& directory : {toolkit.nvcc.parent_path(), toolkit.include.parent_path() / "bin"})
+    link_entries(links, "bin", directory, kToolPatterns);
+  // Not one link to /usr/include: given to -isystem, that would break libstdc++'s #include_next.
+  link_entries(links, "include", toolkit.include, kHeaderPatterns);
+  // One link, by which CMake knows the directory for a system one and keeps it out of RUNPATH.
+  if (is_folder(toolkit.libraries)) links["lib"] = toolkit.libraries;
+  if (is_folder(toolkit.libdevice)) links["nvvm/libdevice"] = toolkit.libdevice;
+  link_entries(links, "nvvm/bin", toolkit.bin, "cicc");
+  return links;
+}
+
+Links copied_root(const Toolkit& toolkit) {
+  Links links;
+  link_entries(links, "", toolkit.root, "[!.]*");
+  links.erase("bin");
+  link_entries(links, "bin", toolkit.bin, toolkit.bin.parent_path() == toolkit.root ? "*" : kToolPatterns);
+  if (is_folder(toolkit.include)) links.emplace("include", toolkit.include);
+  return links;
 }
 
 /// A wheel cannot hold links, so libcudart.so.13 comes without the libcudart.so that -lcudart looks for.
@@ -46,21 +68,24 @@ void link_libraries(Links& links, const fs::path& directory) {
 
 }  // namespace
 
-Links toolkit_links(const Toolkit& toolkit) {
-  Links links;
-  for (const fs::path& entry : list_directory(toolkit.root)) {
-    if (entry.filename() != "bin" && !entry.filename().native().starts_with('.'))
-      links[entry.filename()] = entry;
-  }
-  link_tools(links, toolkit);
-  if (is_folder(toolkit.include)) links.emplace("include", toolkit.include);
+Links toolkit_links(const Toolkit& toolkit, const Policy& policy) {
+  Links links = toolkit.root.empty() ? made_up_root(toolkit) : copied_root(toolkit);
+  links.erase("bin/nvcc");
   if (links.contains("lib")) links.emplace("lib64", "lib");
   if (needs_mirror_as_root(toolkit)) {
     link_libraries(links, toolkit.root / "lib");
-    for (const fs::path& tool : list_directory(toolkit.bin))
-      links[fs::path(kRootedNvcc).replace_filename(tool.filename())] = tool;
+    link_entries(links, fs::path(kRootedNvcc).parent_path(), toolkit.bin);
+  }
+  if (const auto cccl = moved_cccl(toolkit); cccl && policy.host.cccl_headers.value) {
+    if (links.erase("include") > 0) link_entries(links, "include", toolkit.include);
+    link_entries(links, "include", *cccl);
   }
   return links;
+}
+
+std::optional<fs::path> moved_cccl(const Toolkit& toolkit) {
+  const fs::path directory = toolkit.include / "cccl";
+  return is_folder(directory) ? std::optional(directory) : std::nullopt;
 }
 
 bool needs_mirror_as_root(const Toolkit& toolkit) {

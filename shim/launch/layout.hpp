@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "nvcc/command.hpp"
+#include "policy/policy.hpp"
 #include "toolkit/toolkit.hpp"
 
 namespace shim {
@@ -15,7 +15,10 @@ inline constexpr const char* kRootedNvcc = "stock/nvcc";
 using Links = std::map<fs::path, fs::path>;
 
 /// Everything but bin/nvcc.
-Links toolkit_links(const Toolkit& toolkit);
+Links toolkit_links(const Toolkit& toolkit, const Policy& policy);
+
+/// Where CUDA 13 keeps Thrust, CUB and libcu++, which only nvcc searches by itself.
+std::optional<fs::path> moved_cccl(const Toolkit& toolkit);
 
 /// Whether nvcc misses libraries in its own tree, as in NVIDIA's wheels, and so must take a mirror for its
 /// root.

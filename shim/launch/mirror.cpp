@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "launch/host_defines.hpp"
 #include "launch/layout.hpp"
 #include "launch/mirror_record.hpp"
 #include "toolkit/discovery.hpp"
@@ -41,6 +42,13 @@ void remove_stale_links(const fs::path& mirror, const fs::path& subdirectory, co
   }
 }
 
+/// Meson compares it with what `nvcc --version` says.
+void write_version(const fs::path& mirror, const Setup& setup) {
+  const std::string text =
+      cat("CUDA Version ", setup.policy.report_version.value.value_or(setup.toolkit.version), ".0\n");
+  if (read_file(mirror / "version.txt") != text) write_atomically(mirror / "version.txt", text);
+}
+
 void fill(const fs::path& mirror, const Setup& setup) {
   const Toolkit& toolkit = setup.toolkit;
   fs::create_directories(mirror);
@@ -51,15 +59,14 @@ void fill(const fs::path& mirror, const Setup& setup) {
   }
   fs::create_directory(mirror / kRecordDirectory);  // marks it as ours, even if we are killed now
 
-  Links links = toolkit_links(toolkit);
+  Links links = toolkit_links(toolkit, setup.policy);
   links["bin/nvcc"] = own_executable();
   remove_stale_links(mirror, "", links);
   place_link(mirror / kMirroredNvcc, toolkit.nvcc);
   write_mirror_layers(mirror, setup.layers, setup.policy);
+  write_host_defines(mirror, setup.policy);
   for (const auto& [name, target] : links) place_link(mirror / name, target);
-  if (const fs::path version = mirror / "version.txt"; !links.contains("version.txt")) {  // Meson reads it
-    write_atomically(version, cat("CUDA Version ", toolkit.version, ".0\n"));
-  }
+  if (!links.contains("version.txt")) write_version(mirror, setup);
 }
 
 /// The link to the real nvcc stands for every layer that names a toolkit.

@@ -1,19 +1,11 @@
 // host.compiler: pins -ccbin, or replaces a compiler that the toolkit would refuse.
 
+#include "rewrite/host_words.hpp"
 #include "rewrite/passes.hpp"
 #include "util/error.hpp"
 
 namespace shim {
 namespace {
-
-/// What nvcc would run, were it left alone.
-std::string chosen_by_build(const Command& command, const Toolkit& toolkit) {
-  constexpr Version kFirstToReadVariable{12, 5};
-  const Argument* ccbin = command.last("compiler-bindir");
-  const bool is_ignored = ccbin != nullptr && ccbin->origin.source == Origin::Source::ccbin_variable &&
-                          toolkit.version < kFirstToReadVariable;
-  return ccbin == nullptr || is_ignored ? "gcc" : ccbin->value;
-}
 
 Change switch_to(const HostCompiler& compiler, const std::string& name,
                  const std::optional<HostCompiler>& previous, const std::string& reason,
@@ -51,7 +43,7 @@ Change choose_host_compiler(const Command& command, const Context& context) {
   const auto& [choice, place] = context.policy.host.compiler;
   const Toolkit& toolkit = context.toolkit;
   if (choice.mode == choice.keep || (choice.mode == choice.automatic && toolkit.newest_gcc == 0)) return {};
-  const std::string name = chosen_by_build(command, toolkit);
+  const std::string name = host_compiler_name(command, toolkit);
   const auto chosen = context.machine.compiler(name);
 
   if (choice.mode == choice.pinned) {

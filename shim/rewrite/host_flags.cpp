@@ -92,14 +92,10 @@ std::optional<Arguments> translate_lookalike(const Argument& argument, const Too
 
 bool turns_lto_on(std::string_view word) { return word == "-flto" || word.starts_with("-flto="); }
 
-bool translates(const Context& context) {
-  return context.policy.host.flags.value == HostFlags::translate && !context.toolkit.short_options.empty();
-}
-
 }  // namespace
 
 Change translate_host_flags(const Command& command, const Context& context) {
-  if (!translates(context)) return {};
+  if (!translates_host_flags(context)) return {};
   Change change{"host.flags", context.policy.host.flags.place,
                 "nvcc would refuse this flag of the host compiler"};
   const bool forwards = forwards_unknown_options(command);
@@ -136,7 +132,8 @@ Change translate_host_flags(const Command& command, const Context& context) {
 
 Change disable_host_lto(const Command& command, const Context& context) {
   // Not on a plain link: there the host's LTO objects still need the linker's plugin.
-  if (!translates(context) || (context.work.cuda_sources == 0 && !context.work.includes(Phase::device_link)))
+  if (!translates_host_flags(context) ||
+      (context.work.cuda_sources == 0 && !context.work.includes(Phase::device_link)))
     return {};
   const Argument* enabler = nullptr;
   for (const Argument& argument : command.arguments) {

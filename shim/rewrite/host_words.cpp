@@ -2,6 +2,18 @@
 
 namespace shim {
 
+bool translates_host_flags(const Context& context) {
+  return context.policy.host.flags.value == HostFlags::translate && !context.toolkit.short_options.empty();
+}
+
+std::string host_compiler_name(const Command& command, const Toolkit& toolkit) {
+  constexpr Version kFirstToReadVariable{12, 5};
+  const Argument* ccbin = command.last("compiler-bindir");
+  const bool is_ignored = ccbin != nullptr && ccbin->origin.source == Origin::Source::ccbin_variable &&
+                          toolkit.version < kFirstToReadVariable;
+  return ccbin == nullptr || is_ignored ? "gcc" : ccbin->value;
+}
+
 Strings host_words(const Argument& argument) {
   if (argument.is_unknown()) return {argument.value};
   if (!argument.is("compiler-options")) return {};

@@ -1,9 +1,15 @@
 #pragma once
 
-#include "nvcc/command.hpp"
 #include "nvcc/words.hpp"
+#include "rewrite/passes.hpp"
 
 namespace shim {
+
+/// Whether the policy asks for it, and the toolkit has said which options are its own.
+bool translates_host_flags(const Context& context);
+
+/// What nvcc would run for this command.
+std::string host_compiler_name(const Command& command, const Toolkit& toolkit);
 
 /// The words in an argument that are meant for the host compiler: those of -Xcompiler, or an unknown option.
 Strings host_words(const Argument& argument);

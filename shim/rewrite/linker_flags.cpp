@@ -68,8 +68,7 @@ Arguments for_both_linkers(const Argument& library) {
 }  // namespace
 
 Change translate_linker_flags(const Command& command, const Context& context) {
-  if (context.policy.host.flags.value != HostFlags::translate || context.toolkit.short_options.empty())
-    return {};
+  if (!translates_host_flags(context)) return {};
   Change change{"host.flags", context.policy.host.flags.place,
                 "nvcc would refuse or garble this word for the linker"};
   const Arguments& arguments = command.arguments;

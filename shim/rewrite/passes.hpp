@@ -26,9 +26,11 @@ Change compact_targets(const Command& command, const Context& context);
 Change separate_family_twins(const Command& command, const Context& context);
 
 Change choose_host_compiler(const Command& command, const Context& context);
+Change rejoin_comma_flags(const Command& command, const Context& context);
 Change translate_host_flags(const Command& command, const Context& context);
 Change translate_linker_flags(const Command& command, const Context& context);
 Change disable_host_lto(const Command& command, const Context& context);
+Change overlay_glibc_math(const Command& command, const Context& context);
 
 Change add_defines(const Command& command, const Context& context);
 Change make_reproducible(const Command& command, const Context& context);

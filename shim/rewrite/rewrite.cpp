@@ -12,9 +12,9 @@ constexpr Pass kTargetPasses[] = {replace_targets,      stand_in_for_native, fit
                                   require_targets,      limit_ptx,           compact_targets,
                                   separate_family_twins};
 
-constexpr Pass kOtherPasses[] = {
-    choose_host_compiler, translate_linker_flags, translate_host_flags, disable_host_lto,
-    add_defines,          make_reproducible,      set_threads};
+constexpr Pass kOtherPasses[] = {choose_host_compiler, rejoin_comma_flags, translate_linker_flags,
+                                 translate_host_flags, disable_host_lto,   overlay_glibc_math,
+                                 add_defines,          make_reproducible,  set_threads};
 
 class Rewriter {
  public:

@@ -33,7 +33,11 @@ Finding ask_compiler(const fs::path& path) {
   std::string family = cat("gcc ", macro("__GNUC__"));
   if (!macro("__clang_major__").empty()) family = cat("clang ", macro("__clang_major__"));
   const std::string machine = capture({{path, "-dumpmachine"}}).output;
-  return {imitates ? "" : cat(family, ' ', machine.substr(0, machine.find_first_of("-\n"))), {path}};
+  Finding finding{imitates ? "" : cat(family, ' ', machine.substr(0, machine.find_first_of("-\n"))), {path}};
+  // A script or a ccache link stays the same when the compiler behind it is upgraded.
+  const fs::path compiler_proper = trim(capture({{path, "-print-prog-name=cc1plus"}}).output);
+  if (compiler_proper.is_absolute()) finding.sources.push_back(compiler_proper);
+  return finding;
 }
 
 HostCompiler identify(const fs::path& path) {

@@ -18,6 +18,11 @@ class Machine {
   virtual Resources resources() const = 0;
   /// An empty directory that this call has to itself.
   virtual std::optional<fs::path> scratch_directory() const { return std::nullopt; }
+  /// An include directory that reconciles the C library with the toolkit; none if they agree.
+  virtual std::optional<fs::path> math_overlay(const HostCompiler& /*compiler*/,
+                                               const Strings& /*header_flags*/) const {
+    return std::nullopt;
+  }
 };
 
 class ThisMachine final : public Machine {
@@ -30,9 +35,12 @@ class ThisMachine final : public Machine {
   Gpus gpus() const override;
   Resources resources() const override;
   std::optional<fs::path> scratch_directory() const override;
+  std::optional<fs::path> math_overlay(const HostCompiler& compiler,
+                                       const Strings& header_flags) const override;
 
  private:
   const Toolkit& toolkit_;
+  mutable std::map<std::string, std::optional<HostCompiler>> compilers_;
   mutable std::optional<Gpus> gpus_;
 };
 

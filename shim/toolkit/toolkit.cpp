@@ -73,10 +73,11 @@ Finding interrogate(const Toolkit& toolkit) {
   return {
       cat("\nversion=", text_after(banner.output, "release ", ",\n"), "\nbin=", bin, "\nroot=", root,
           "\ninclude=", real_path(include), "\nlibraries=", library_directory(setting(dry_run, "LIBRARIES")),
-          "\ntool_path=", tool_path, "\ntargets=", join(allowed_values(help.output, "gpu-code"), " "),
-          "\ndefault=", text_after(dry_run, "-D__CUDA_ARCH_LIST__=", " ,"), "\noptions=",
-          short_options_in(help.output), "\nerror_kinds=", join(allowed_values(help.output, "Werror"), " "),
-          '\n', limits_in(read_file(host_config).value_or(""))),
+          "\nlibdevice=", setting(dry_run, "NVVMIR_LIBRARY_DIR"), "\ntool_path=", tool_path,
+          "\ntargets=", join(allowed_values(help.output, "gpu-code"), " "), "\ndefault=",
+          text_after(dry_run, "-D__CUDA_ARCH_LIST__=", " ,"), "\noptions=", short_options_in(help.output),
+          "\nerror_kinds=", join(allowed_values(help.output, "Werror"), " "), '\n',
+          limits_in(read_file(host_config).value_or(""))),
       {toolkit.nvcc, bin / "nvcc", bin / "nvcc.profile", host_config}};
 }
 
@@ -86,7 +87,7 @@ Toolkit probe_toolkit(const fs::path& nvcc) {
   Toolkit toolkit;
   toolkit.nvcc = nvcc;
   toolkit.is_wrapper = is_wrapper(nvcc);
-  const std::string facts = cached(cat("facts of ", nvcc), [&] { return interrogate(toolkit); });
+  const std::string facts = cached(cat("the toolkit ", nvcc), [&] { return interrogate(toolkit); });
   const auto fact = [&](std::string_view name) { return text_after(facts, cat('\n', name, '='), "\n"); };
 
   toolkit.version = parse_version(fact("version")).value_or(Version());
@@ -94,6 +95,7 @@ Toolkit probe_toolkit(const fs::path& nvcc) {
   toolkit.root = fact("root");
   toolkit.include = fact("include");
   toolkit.libraries = fact("libraries");
+  toolkit.libdevice = fact("libdevice");
   for (const auto directory : split(fact("tool_path"), ":")) toolkit.tool_path.emplace_back(directory);
 
   std::vector<Arch> archs;

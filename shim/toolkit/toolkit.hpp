@@ -16,6 +16,7 @@ struct Toolkit {
   fs::path root;                    ///< nvcc's TOP; empty where it reports none
   fs::path include;                 ///< holds cuda_runtime.h
   fs::path libraries;               ///< where nvcc looks for libcudart; it need not exist
+  fs::path libdevice;               ///< the directory
   std::vector<fs::path> tool_path;  ///< what nvcc puts before PATH for its steps
 
   Support support;

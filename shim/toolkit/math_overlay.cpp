@@ -1,0 +1,115 @@
+#include "toolkit/math_overlay.hpp"
+
+#include "nvcc/words.hpp"
+#include "util/cache.hpp"
+#include "util/directories.hpp"
+
+namespace shim {
+namespace {
+
+constexpr const char* kGlibcHeader = "bits/mathcalls.h";
+
+/// Most directories hold no C library, and leaving them out lets all projects share one trial.
+Strings without_idle_directories(const Strings& flags) {
+  constexpr std::string_view kSystem = "-isystem";
+  Strings kept;
+  for (const std::string& flag : flags) {
+    if (!flag.starts_with(kSystem)) {
+      kept.push_back(flag);
+    } else if (const fs::path directory = flag.substr(kSystem.size());
+               path_exists(directory / kGlibcHeader)) {
+      kept.push_back(cat(kSystem, fs::absolute(directory)));
+    }
+  }
+  return kept;
+}
+
+/// From the line markers of preprocessed text.
+std::vector<fs::path> math_headers_in(std::string_view preprocessed) {
+  std::vector<fs::path> headers;
+  for (const std::string_view line : split(preprocessed, "\n")) {
+    const std::string_view name = line.starts_with("# ") ? text_after(line, "\"", "\"") : "";
+    if (name.ends_with(kGlibcHeader) && !contains(headers, fs::absolute(name)))
+      headers.push_back(fs::absolute(name));
+  }
+  return headers;
+}
+
+Strings functions_refused_by_nvcc(const Toolkit& toolkit, const HostCompiler& compiler,
+                                  const Strings& flags) {
+  Strings arguments = {"-allow-unsupported-compiler",
+                       "-ccbin",
+                       compiler.path,
+                       "-ptx",
+                       "-x",
+                       "cu",
+                       "/dev/null",
+                       "-o",
+                       "/dev/null"};
+  for (const std::string& flag : flags)
+    arguments.insert(arguments.end(), {"-Xcompiler", quote_host_word(flag)});
+  const std::string errors = capture(pristine_call(toolkit, arguments)).output;
+  Strings functions;
+  for (const std::string_view line : split(errors, "\n")) {
+    const auto name =
+        text_after(line, "exception specification is incompatible with that of previous function \"", "\"");
+    if (!name.empty() && !contains(functions, name)) functions.emplace_back(name);
+  }
+  return functions;
+}
+
+Finding find_clash(const Toolkit& toolkit, const HostCompiler& compiler, const Strings& flags) {
+  Invocation preprocess{{compiler.path, "-E", "-x", "c++", "-nostdinc++", "-include", "math.h", "/dev/null"}};
+  preprocess.argv.insert(preprocess.argv.end(), flags.begin(), flags.end());
+  const std::string declarations = capture(preprocess).output;
+
+  Finding finding{"", math_headers_in(declarations)};
+  finding.sources.insert(finding.sources.end(),
+                         {toolkit.nvcc, compiler.path, toolkit.include / "crt/math_functions.h"});
+  // nvcc takes twenty times as long as the preprocessor, so it is asked only about a glibc that has the
+  // names.
+  if (has_substring(declarations, "cospi") || has_substring(declarations, "sinpi") ||
+      has_substring(declarations, "rsqrt")) {
+    finding.text = join(functions_refused_by_nvcc(toolkit, compiler, flags), " ");
+  }
+  return finding;
+}
+
+/// The macros take arguments so that they leave alone the names that glibc pastes together, such as cospil.
+std::string overlay_text(const Strings& functions) {
+  std::string hide;
+  std::string restore;
+  for (const std::string& name : functions) {
+    hide += cat("#define ", name, "(...) __glibc_", name, "(__VA_ARGS__)\n");
+    restore += cat("#undef ", name, '\n');
+  }
+  return cat("/* Written by nvcc-shim: CUDA declares these functions too, but without noexcept. */\n",
+             "#pragma GCC system_header\n", hide, "#include_next <", kGlibcHeader, ">\n", restore);
+}
+
+}  // namespace
+
+Strings clashing_math_functions(const Toolkit& toolkit, const HostCompiler& compiler,
+                                const Strings& header_flags) {
+  const Strings flags = without_idle_directories(header_flags);
+  const std::string question = cat("math of ", toolkit.nvcc, " with ", compiler.path, ' ', join(flags, " "),
+                                   " in ", variable("CPATH"), ':', variable("CPLUS_INCLUDE_PATH"));
+  const std::string names = cached(question, [&] { return find_clash(toolkit, compiler, flags); });
+  const auto functions = split(names, " ");
+  return {functions.begin(), functions.end()};
+}
+
+std::optional<fs::path> make_math_overlay(const Strings& functions) {
+  // Dependency files name the header, so it must outlive a cleared cache.
+  const auto overlays = writable_directory(Storage::state, "overlays");
+  if (!overlays) return std::nullopt;
+  const std::string text = overlay_text(functions);
+  const fs::path directory = *overlays / digest(text);
+  const fs::path header = directory / kGlibcHeader;
+  if (read_file(header) == text) return directory;
+  std::error_code shows_in_the_write;
+  fs::create_directories(header.parent_path(), shows_in_the_write);
+  return write_atomically(header, text) ? std::optional(directory) : std::nullopt;
+}
+
+}  // namespace shim
