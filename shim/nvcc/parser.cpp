@@ -48,6 +48,13 @@ Argument read_argument(std::span<const std::string> words) {
   return argument;
 }
 
+void check_encoding(std::string_view text, const std::string& path) {
+  const bool is_utf16 = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+  if (!is_utf16 && !text.starts_with("\xEF\xBB\xBF")) return;
+  throw Misencoded(cat("options file ", path, is_utf16 ? " is in UTF-16" : " starts with a byte-order mark",
+                       ", which nvcc cannot read; save it as plain UTF-8"));
+}
+
 class CallParser {
  public:
   explicit CallParser(const OptionsFileReader* read) : read_(read) {}
@@ -84,6 +91,7 @@ class CallParser {
       const auto path = std::make_shared<const std::string>(unquote_item(item));
       const auto text = (*read_)(*path);
       if (!text) throw Unparsable(cat("options file ", *path, " is not a readable file"));
+      check_encoding(*text, *path);
       bytes_read_ += text->size() + kBytesChargedPerFile;
       if (bytes_read_ >= kMaxOptionsFileBytes) throw Unparsable("its options files exceed 64 MiB");
       const int count = add(split_options_file(*text), {reference.origin.source, path}, depth);

@@ -13,6 +13,11 @@ class Unparsable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// nvcc cannot make sense of the call either, and its own message would hide why.
+class Misencoded : public Unparsable {
+  using Unparsable::Unparsable;
+};
+
 /// The words of NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS. Quotes group words, and stay in them.
 Strings split_flags_variable(std::string_view text);
 

@@ -48,6 +48,7 @@ std::string check_lines(std::string_view text, const std::string& source) {
       if (has_substring(content.substr(0, content.find_first_of("#\"'")), "\u00A0")) {
         fail("this line has a no-break space; type a plain one");
       }
+      if (line.starts_with("```")) fail("this line is a Markdown fence, and not YAML; delete it");
       if (line.starts_with("---") && has_content) fail("a second YAML document begins here; a policy is one");
       has_content |= !line.starts_with('%') && content != "---";
       kept += line;

@@ -76,6 +76,11 @@ TEST_CASE("what nvcc would refuse is unparsable") {
   CHECK_THROWS_AS(parse_with({{"-optf", "a"}}, {{"a", std::string("-\0c\0", 4)}}), Unparsable);
 }
 
+TEST_CASE("an options file in an encoding that nvcc misreads is named") {
+  CHECK_THROWS_AS(parse_with({{"-optf", "a"}}, {{"a", "\xEF\xBB\xBF-c"}}), Misencoded);
+  CHECK_THROWS_AS(parse_with({{"-optf", "a"}}, {{"a", "\xFF\xFE-"}}), Misencoded);
+}
+
 TEST_CASE("a web of options files that multiplies is refused") {
   Files files = {{"14", "-DA"}};
   for (int level = 0; level < 14; ++level)

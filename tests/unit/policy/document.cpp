@@ -58,6 +58,7 @@ TEST_CASE("a fault is named with its file and line") {
   CHECK_CONTAINS(complaint("defines: [\u201CA\u201D]"), "curly quotes");
   CHECK_CONTAINS(complaint("quiet:\u00A0yes"), "p.yaml:1: this line has a no-break space");
   CHECK_CONTAINS(complaint("quiet: no\n---\nthreads: 2"), "p.yaml:2: a second YAML document");
+  CHECK_CONTAINS(complaint("```yaml\nquiet: no\n```"), "p.yaml:1: this line is a Markdown fence");
   CHECK_CONTAINS(complaint("defines: [A"), "p.yaml:1: not valid YAML");
   CHECK_CONTAINS(complaint("rules: [{when: {file: *.cu}}]"), "needs quotes");
   CHECK_CONTAINS(complaint("memory: 24"), "such as 24G");
