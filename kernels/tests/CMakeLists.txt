@@ -19,7 +19,7 @@ endforeach()
 
 function(add_gpu_test name)
   add_test(NAME gpu.${name} COMMAND ${ARGN})
-  set_tests_properties(gpu.${name} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+  set_tests_properties(gpu.${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
 add_gpu_test(demo rmsnorm_demo)
@@ -32,6 +32,7 @@ foreach(name ${operations})
   target_link_libraries(test_${name} PRIVATE test_runner)
   add_gpu_test(${name} test_${name})
   add_gpu_test(${name}.huge test_${name} --huge)
+  set_tests_properties(gpu.${name}.huge PROPERTIES RESOURCE_LOCK gpu_memory)
 endforeach()
 
 if(TARGET blas)
