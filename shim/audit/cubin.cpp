@@ -28,8 +28,8 @@ Arch cubin_arch(const Elf& cubin) {
   const unsigned flags = cubin.header.e_flags;
   const bool is_old_abi = cubin.header.e_ident[EI_ABIVERSION] < 8;
   const unsigned number = (is_old_abi ? flags : flags >> 8U) & 0xffU;
-  const bool is_specific =
-      (flags & (is_old_abi ? 0x800U : 0x8U)) != 0 || has_specific_attribute(cubin.section(".nv.compat"));
+  const bool is_specific = (flags & (is_old_abi ? 0x800U : 0x8U)) != 0 ||
+                           has_specific_attribute(cubin.section(".nv.compat").content);
   const auto arch = parse_arch(cat(number, is_specific ? "a" : ""));
   if (!arch) throw Error("damaged: the cubin names no GPU");
   return *arch;

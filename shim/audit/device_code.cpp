@@ -1,5 +1,6 @@
 #include "audit/device_code.hpp"
 
+#include <map>
 #include <set>
 
 #include "audit/cubin.hpp"
@@ -17,27 +18,42 @@ struct FatWrapper {
 
   std::uint32_t magic;
   std::uint32_t version;
-  std::uint64_t addresses[2];
+  std::uint64_t fat_binary;
+  std::uint64_t link_inputs;
 };
 
-bool has_device_link(const Elf& host) {
-  const Bytes wrappers = host.section(".nvFatBinSegment");
-  for (std::size_t at = 0; at + sizeof(FatWrapper) <= wrappers.size(); at += sizeof(FatWrapper)) {
-    if (read_record<FatWrapper>(wrappers, at, "a wrapper").version == FatWrapper::kDeviceLink) return true;
+/// The addresses of the fat binaries that a device link made. In an object they count from the section's
+/// start.
+std::set<std::uint64_t> device_link_outputs(const Elf& host) {
+  const ElfSection wrappers = host.section(".nvFatBinSegment");
+  std::map<std::uint64_t, std::uint64_t> pointers;  // by their own address
+  for (std::size_t at = 0; at + sizeof(FatWrapper) <= wrappers.content.size(); at += sizeof(FatWrapper)) {
+    const auto wrapper = read_record<FatWrapper>(wrappers.content, at, "a wrapper");
+    if (wrapper.version == FatWrapper::kDeviceLink)
+      pointers[wrappers.address + at + offsetof(FatWrapper, fat_binary)] = wrapper.fat_binary;
   }
-  return false;
+  if (pointers.empty()) return {};
+  // Some linkers leave a pointer zero, for the loader to fill in.
+  const Bytes relocations = host.section(".rela.dyn").content;
+  for (std::size_t at = 0; at + sizeof(Elf64_Rela) <= relocations.size(); at += sizeof(Elf64_Rela)) {
+    const auto relocation = read_record<Elf64_Rela>(relocations, at, "a relocation");
+    const auto pointer = pointers.find(relocation.r_offset);
+    if (pointer != pointers.end()) pointer->second = static_cast<std::uint64_t>(relocation.r_addend);
+  }
+  std::set<std::uint64_t> outputs;
+  for (const auto& [place, address] : pointers) outputs.insert(address);
+  return outputs;
 }
 
 FatBinaries read_host_file(const Elf& host) {
-  FatBinaries found = read_fat_binaries(host.section(".nv_fatbin"));
-  if (has_device_link(host)) {
-    // Only relocations say which wrapper leads to which fat binary; but a device link yields cubins alone.
-    for (FatBinary& fat : found) {
-      if (std::ranges::all_of(fat.images, &Image::is_native)) fat.stage = Stage::linked;
-    }
+  const ElfSection section = host.section(".nv_fatbin");
+  const std::set<std::uint64_t> linked = device_link_outputs(host);
+  FatBinaries found = read_fat_binaries(section.content, Stage::whole);
+  for (FatBinary& fat : found) {
+    if (linked.contains(section.address + fat.offset)) fat.stage = Stage::linked;
   }
-  for (FatBinary& fat : read_fat_binaries(host.section("__nv_relfatbin")))
-    found.push_back({std::move(fat.images), Stage::relocatable});
+  std::ranges::move(read_fat_binaries(host.section("__nv_relfatbin").content, Stage::relocatable),
+                    std::back_inserter(found));
   return found;
 }
 
@@ -64,7 +80,7 @@ std::set<Image> common_ptx(const FatBinaries& library) {
 bool may_hold_device_code(Bytes start) { return is_elf(start) || is_fat_binary(start) || is_ptx(start); }
 
 FatBinaries read_device_code(Bytes file) {
-  if (is_fat_binary(file)) return read_fat_binaries(file);
+  if (is_fat_binary(file)) return read_fat_binaries(file, Stage::whole);
   if (!is_elf(file)) return {{{{Code::ptx, ptx_arch(file)}}, Stage::loose}};
   const Elf elf = read_elf(file);
   if (is_cubin(elf)) return {{{{Code::cubin, cubin_arch(elf)}}, Stage::loose}};

@@ -13,9 +13,9 @@ std::string_view section_name(Bytes names, std::uint64_t offset) {
 
 }  // namespace
 
-Bytes Elf::section(std::string_view name) const {
+ElfSection Elf::section(std::string_view name) const {
   const auto found = std::ranges::find(sections, name, &ElfSection::name);
-  return found == sections.end() ? Bytes() : found->content;
+  return found == sections.end() ? ElfSection() : *found;
 }
 
 bool is_elf(Bytes start) { return start.starts_with(ELFMAG "\2\1"); }
@@ -36,10 +36,10 @@ Elf read_elf(Bytes file) {
   for (std::uint64_t index = 1; index < count; ++index) {
     const Elf64_Shdr section = entry(index);
     // Cubins have their own types for sections that take no room in the file.
-    const bool is_stored = section.sh_type == SHT_PROGBITS ||
+    const bool is_stored = section.sh_type == SHT_PROGBITS || section.sh_type == SHT_RELA ||
                            (section.sh_type >= SHT_LOPROC && (section.sh_flags & SHF_ALLOC) == 0);
     elf.sections.push_back(
-        {section_name(names, section.sh_name), (section.sh_flags & SHF_EXECINSTR) != 0,
+        {section_name(names, section.sh_name), section.sh_addr, (section.sh_flags & SHF_EXECINSTR) != 0,
          is_stored ? slice(file, section.sh_offset, section.sh_size, "a section") : Bytes()});
   }
   return elf;

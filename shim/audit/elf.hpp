@@ -8,6 +8,7 @@ namespace shim {
 
 struct ElfSection {
   std::string_view name;  ///< cut off if it is long
+  std::uint64_t address = 0;
   bool is_code = false;
   Bytes content;  ///< empty if the file does not store it, as in a separate debug file
 };
@@ -17,8 +18,8 @@ struct Elf {
   Elf64_Ehdr header;
   std::vector<ElfSection> sections;
 
-  /// Empty if there is no such section.
-  Bytes section(std::string_view name) const;
+  /// An empty one if there is no such section.
+  ElfSection section(std::string_view name) const;
 };
 
 /// Whether this starts a 64-bit little-endian ELF file, the only kind that CUDA makes.

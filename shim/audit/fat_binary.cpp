@@ -26,11 +26,14 @@ struct FatEntry {
   std::uint64_t payload_size;
   std::uint32_t compressed_size;
   std::uint32_t options_offset;
-  std::uint32_t code_version;
+  std::uint16_t minor_version;  // of a cubin: its ABI
+  std::uint16_t major_version;
   std::uint32_t gpu;
   std::uint32_t name_offset;
   std::uint32_t name_size;
   std::uint64_t flags;
+  std::uint64_t reserved;
+  std::uint64_t uncompressed_size;
 };
 
 /// None for the kinds of entry that hold no code.
@@ -48,8 +51,16 @@ std::optional<Image> entry_image(const FatEntry& entry) {
   return Image{code, *arch};
 }
 
+bool is_empty_entry(const FatEntry& entry, Bytes payload, FatBinary::Stage stage) {
+  if (entry.compressed_size == 0) return is_elf(payload) && is_empty_cubin(read_elf(payload));
+  // The size tells. Empty cubins measure up to 960 bytes in ABI 7 and 2256 in ABI 8; with the smallest
+  // kernel, from 1576 and 2856. Relocatable code may hold a lone function, which is smaller still.
+  return stage != FatBinary::Stage::relocatable &&
+         entry.uncompressed_size < (entry.minor_version < 8 ? 1280U : 2560U);
+}
+
 /// The images of one fat binary; none if they hold nothing to run.
-Images read_entries(Bytes body) {
+Images read_entries(Bytes body, FatBinary::Stage stage) {
   std::set<Image> images;
   bool has_content = false;
   Gpu newest_cubin;
@@ -63,8 +74,7 @@ Images read_entries(Bytes body) {
     images.insert(*image);
     if (image->code != Code::cubin) continue;
     newest_cubin = std::max(newest_cubin, image->arch.gpu);
-    has_content =
-        has_content || entry.compressed_size != 0 || !is_elf(payload) || !is_empty_cubin(read_elf(payload));
+    has_content = has_content || !is_empty_entry(entry, payload, stage);
   }
   // PTX is as empty as the cubins made from the same source, unless it is for a later GPU than any of them.
   has_content =
@@ -76,7 +86,7 @@ Images read_entries(Bytes body) {
 
 bool is_fat_binary(Bytes start) { return start.starts_with("\x50\xed\x55\xba"); }
 
-FatBinaries read_fat_binaries(Bytes bytes) {
+FatBinaries read_fat_binaries(Bytes bytes, FatBinary::Stage stage) {
   FatBinaries found;
   // Linkers pad between them with zeros.
   for (std::size_t at = 0; (at = bytes.find_first_not_of('\0', at)) != Bytes::npos;) {
@@ -87,7 +97,8 @@ FatBinaries read_fat_binaries(Bytes bytes) {
     if (header.version != 1)
       throw Error(cat("fat binaries of version ", header.version, " are not supported"));
     const Bytes body = slice(rest, header.header_size, header.body_size, "a fat binary");
-    if (Images images = read_entries(body); !images.empty()) found.push_back({std::move(images)});
+    if (Images images = read_entries(body, stage); !images.empty())
+      found.push_back({std::move(images), stage, at});
     at += header.header_size + body.size();
   }
   return found;

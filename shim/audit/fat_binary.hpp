@@ -17,6 +17,7 @@ struct FatBinary {
 
   Images images;  ///< ascending, and never empty
   Stage stage = Stage::whole;
+  std::size_t offset = 0;   ///< in its section
   std::string member = {};  ///< where it is, in a library made of several files
 };
 
@@ -26,6 +27,6 @@ bool is_fat_binary(Bytes start);
 
 /// Reads fat binaries that stand end to end, and leaves out those with nothing to run: nvcc adds one for its
 /// default target to every program. Nothing is decompressed. Throws an Error if one is damaged.
-FatBinaries read_fat_binaries(Bytes bytes);
+FatBinaries read_fat_binaries(Bytes bytes, FatBinary::Stage stage);
 
 }  // namespace shim

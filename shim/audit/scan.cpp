@@ -128,7 +128,7 @@ class Scanner {
         FatBinaries found = member.content ? read_member(*member.content)
                                            : read_thin_member(library.parent_path() / member.name);
         for (FatBinary& fat : found)
-          code.push_back({std::move(fat.images), fat.stage, std::string(member.name)});
+          code.push_back({std::move(fat.images), fat.stage, fat.offset, std::string(member.name)});
       });
     }
     return code;

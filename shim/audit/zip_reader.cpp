@@ -43,7 +43,7 @@ void check_directory(bool is_sound) {
 
 }  // namespace
 
-bool is_zip(Bytes start) { return start.starts_with("PK\3\4") || start.starts_with("PK\5\6"); }
+bool is_zip(Bytes start) { return start.starts_with("PK\3\4"); }
 
 ZipReader::ZipReader(Bytes file) : cursor_{file}, zip_(open_in_memory(cursor_), unzClose) {
   unz_global_info64 info{};

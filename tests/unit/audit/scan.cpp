@@ -1,0 +1,115 @@
+#include "audit/scan.hpp"
+
+#include <sys/stat.h>
+
+#include "audit/samples.hpp"
+#include "testing.hpp"
+
+namespace shim::samples {
+namespace {
+
+/// A line for each binary, then one for each unreadable file.
+std::string scanned(const Scratch& scratch, const fs::path& name, const ZipLimits& limits = {}) {
+  const Scan scan = scan_paths({scratch.path() / name}, limits);
+  std::string lines;
+  for (const Binary& binary : scan.binaries) {
+    lines +=
+        cat(binary.name, ':',
+            join(binary.code, "",
+                 [](const FatBinary& fat) { return cat(' ', fat.member, '[', join(fat.images, " "), ']'); }),
+            '\n');
+  }
+  for (const Unreadable& file : scan.unreadable) lines += cat(file.name, "! ", file.reason, '\n');
+  return replace_all(lines, cat(scratch.path(), '/'), "");
+}
+
+std::string scanned(const std::string& content, const ZipLimits& limits = {}) {
+  const Scratch scratch;
+  return scanned(scratch, scratch.write("f", content), limits);
+}
+
+TEST_CASE("a static library is one binary that remembers its members") {
+  CHECK(scanned(archive({{"/", "odd"},
+                         {"//", "a_rather_long_name.cu.o/\n"},
+                         {"/0", object("sm_80")},
+                         {"notes.txt/", "text"},
+                         {"b.o/", object("sm_75")},
+                         {"#1/8", std::string("bsd.o\0\0\0", 8) + object("sm_90")}})) ==
+        "f: a_rather_long_name.cu.o[sm_80] b.o[sm_75] bsd.o[sm_90]\n");
+}
+
+TEST_CASE("a damaged member does not hide the others") {
+  const std::string cut = object("sm_75").substr(0, 100);
+  CHECK_CONTAINS(scanned(archive({{"a.o/", cut}, {"b.o/", object("sm_80")}})),
+                 "f: b.o[sm_80]\nf(a.o)! truncated");
+  CHECK_CONTAINS(scanned(zip({{"a.so", cut}, {"b.so", object("sm_80")}})),
+                 "f/b.so: [sm_80]\nf/a.so! truncated");
+}
+
+TEST_CASE("a damaged static library is reported") {
+  CHECK_CONTAINS(scanned(archive({{"a.o/", object("sm_80")}}).substr(0, 200)), "f! truncated");
+  CHECK_CONTAINS(scanned(archive({{"/99", object("sm_80")}})), "member names");
+  CHECK_CONTAINS(scanned("!<arch>\n" + std::string(60, 'x')), "out of place");
+}
+
+TEST_CASE("a thin archive leads to files beside it, but never round in a circle") {
+  const Scratch scratch;
+  scratch.write("lib/a.o", object("sm_80"));
+  const std::string thin =
+      cat("!<thin>\n", ar_header("a.o/", 1), ar_header("gone.o/", 1), ar_header("t.a/", 1));
+  const std::string lines = scanned(scratch, scratch.write("lib/t.a", thin));
+  CHECK_CONTAINS(lines,
+                 "lib/t.a: a.o[sm_80]\nlib/t.a(gone.o)! No such file or directory\nlib/t.a(t.a)! a thin");
+  CHECK_CONTAINS(scanned(zip({{"t.a", thin}})), "f/t.a! a thin archive");
+}
+
+TEST_CASE("a directory yields each file with device code once") {
+  const Scratch scratch;
+  scratch.write("d/libx.so.1", object("sm_80"));
+  scratch.write("d/host.so", elf({{".text", "host"}}));
+  scratch.write("d/weights.pt", "PK\3\4 data");
+  scratch.write("d/empty", "");
+  scratch.write("d/sub/p.WHL", zip({{"README", "text"}, {"p/c.so", object("sm_90")}}));
+  fs::create_symlink("libx.so.1", scratch.path() / "d/libx.so");
+  fs::create_symlink(scratch.write("outside.so", object("sm_75")), scratch.path() / "d/liby.so");
+  fs::create_symlink("..", scratch.path() / "d/up");
+  fs::create_symlink("nowhere", scratch.path() / "d/dangling");
+  REQUIRE(mkfifo((scratch.path() / "d/fifo").c_str(), 0600) == 0);
+  CHECK(scanned(scratch, "d") == "d/libx.so.1: [sm_80]\nd/liby.so: [sm_75]\nd/sub/p.WHL/p/c.so: [sm_90]\n");
+  CHECK(scanned(scratch, "d/fifo") == "d/fifo! not a regular file\n");
+  CHECK(scanned(scratch, "d/host.so") == "d/host.so:\n");
+  CHECK(scanned(scratch, "d/empty") == "d/empty! the file is empty\n");
+}
+
+TEST_CASE("the bare cubins of one folder are judged together") {
+  CHECK(scanned(zip({{"k/a.cubin", cubin(80)},
+                     {"x.so", object("sm_75")},
+                     {"k/b.cubin", cubin(90)},
+                     {"c.cubin", cubin(86)}})) ==
+        "f/k/*.{cubin,ptx}: a.cubin[sm_80] b.cubin[sm_90]\nf/x.so: [sm_75]\nf/c.cubin: c.cubin[sm_86]\n");
+}
+
+TEST_CASE("a damaged zip file is reported") {
+  const std::string wheel = zip({{"a.so", object("sm_80")}});
+  CHECK_CONTAINS(scanned(wheel.substr(0, wheel.size() - 30)), "f! truncated");
+  CHECK_CONTAINS(scanned(replace_all(wheel, "code", "flip")), "checksum");
+  CHECK_CONTAINS(scanned(zip({{"a.so", object("sm_80")}}, 8)), "cannot be unpacked");
+  CHECK_CONTAINS(scanned(zip({{"a.so", object("sm_80")}}, 14)), "another method");
+}
+
+TEST_CASE("zip files are held to their limits, inner ones included") {
+  const std::string library = object("sm_80");
+  const std::string wheel = zip({{"a.so", library}, {"b.so", library}});
+  const ByteSize exact{2 * library.size()};
+  CHECK(scanned(wheel, {exact, 2, 1}) == "f/a.so: [sm_80]\nf/b.so: [sm_80]\n");
+  CHECK(scanned(wheel, {{exact.bytes - 1}, 2, 1}).starts_with("f! it unpacks to more than"));
+  CHECK(scanned(wheel, {exact, 1, 1}).starts_with("f! it has more than 1 members"));
+
+  const std::string outer = zip({{"w.whl", wheel}});
+  CHECK(scanned(outer) == "f/w.whl/a.so: [sm_80]\nf/w.whl/b.so: [sm_80]\n");
+  CHECK(scanned(outer, {.depth = 1}).starts_with("f/w.whl! zip files nest more than 1 deep"));
+  CHECK(scanned(outer, {{wheel.size()}}).starts_with("f/w.whl! it unpacks to more than"));
+}
+
+}  // namespace
+}  // namespace shim::samples
