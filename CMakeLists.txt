@@ -29,6 +29,7 @@ function(group_by_folder target)
 endfunction()
 
 add_subdirectory(shim)
+add_subdirectory(packaging)
 
 if(NVCC_SHIM_TESTS)
   enable_testing()

@@ -1,0 +1,83 @@
+"""`cmake --install` of the build under test, and the recipes that wrap it."""
+
+import re
+import shutil
+
+import pytest
+from sandbox import PROJECT, SHIM, images, need
+from test_completions import commands_in_help, options_in_help
+
+BUILD = SHIM.parents[1]
+
+
+def install(box, prefix):
+    if not (BUILD / "cmake_install.cmake").exists():
+        pytest.skip("needs $TEST_SHIM to be in a build tree")
+    for link in box.bin.iterdir():
+        link.unlink()
+    box.run([need("cmake"), "--install", BUILD, "--prefix", "/" + prefix], env={"DESTDIR": box.root / "stage"})
+    return box.root / "stage" / prefix
+
+
+def man_page(box, name):
+    need("lowdown")
+    page = install(box, "usr") / "share/man" / name
+    box.run([need("mandoc"), "-Tlint", "-Werror", page])
+    return re.sub(".\b", "", box.run(["mandoc", "-Tascii", "-Owidth=200", page]).stdout)
+
+
+def test_layout(bare):
+    prefix = install(bare, "usr")
+    for name in [
+        "share/nvcc-shim/policy.schema.json",
+        "share/bash-completion/completions/nvcc-shim",
+        "share/zsh/site-functions/_nvcc-shim",
+        "share/fish/vendor_completions.d/nvcc-shim.fish",
+        "share/doc/nvcc-shim/docs/packaging.md",
+    ]:
+        assert (prefix / name).is_file(), name
+    assert [path.name for path in (prefix / "bin").iterdir()] == ["nvcc-shim"]  # the system's nvcc is not shadowed
+    presets = bare.run([prefix / "bin/nvcc-shim", "policy", "--presets"]).stdout.splitlines()
+    assert {path.stem for path in (prefix / "share/nvcc-shim/presets").iterdir()} == {row.split()[0] for row in presets}
+
+
+def test_the_link_is_the_shim_wherever_the_tree_is_moved(cuda13):
+    prefix = install(cuda13, "usr").rename(cuda13.root / "moved à côté")
+    path = f"{prefix}/lib/nvcc-shim/bin:{cuda13.env['PATH']}"
+    cuda13.run("nvcc --dryrun -arch=sm_70 -c k.cu", status=1)
+    assert "sm_75" in images(cuda13.run("nvcc --dryrun -arch=sm_70 -c k.cu", env={"PATH": path}).stderr)
+
+
+def test_a_mirror_outlives_an_upgrade_in_place(cuda13):
+    prefix = install(cuda13, "usr")
+    cuda13.run([prefix / "bin/nvcc-shim", "mirror", "cuda"])
+    shutil.rmtree(prefix)
+    install(cuda13, "usr")
+    assert "sm_75" in images(cuda13.run("cuda/bin/nvcc --dryrun -arch=sm_70 -c k.cu").stderr)
+
+
+def test_run_mends_a_build_tree_whose_shim_has_moved(cuda13):
+    old = install(cuda13, "opt/old")
+    nvcc = cuda13.run([old / "bin/nvcc-shim", "run", "printenv", "CUDACXX"]).stdout.strip()
+    new = old.rename(old.with_name("new"))
+    cuda13.run([new / "bin/nvcc-shim", "run", nvcc, "--dryrun", "-arch=sm_70", "-c", "k.cu"])
+
+
+def test_the_man_page_has_every_command_and_option(bare):
+    commands = commands_in_help(bare)
+    options = {option for command in commands for option in options_in_help(bare, command)}
+    words = set(re.findall(r"[\w-]+", man_page(bare, "man1/nvcc-shim.1")))
+    assert (commands | options) - words == set()
+
+
+def test_the_policy_man_page_has_every_key(bare):
+    keys = set(re.findall(r"^ *(\w+):", bare.run("nvcc-shim policy").stdout, re.MULTILINE))
+    assert keys - set(re.findall(r"\w+", man_page(bare, "man5/nvcc-shim-policy.5"))) == set()
+
+
+@pytest.mark.parametrize(
+    "name", ["arch/PKGBUILD", "rpm/nvcc-shim.spec", "examples/PKGBUILD", "examples/fused-kernels.spec"]
+)
+def test_a_recipe_has_the_programs_version(bare, name):
+    version = re.search(r"^(?:pkgver=|Version: *)(\S+)", (PROJECT / "packaging" / name).read_text(), re.MULTILINE)[1]
+    assert bare.run("nvcc-shim --version").stdout == f"nvcc-shim {version}\n"
