@@ -3,8 +3,8 @@
 
 build_packages=(cmake g++ make libboost-dev libboost-filesystem-dev libboost-program-options-dev libminizip-dev
   libyaml-cpp-dev zlib1g-dev)
-test_packages=(bash-completion ccache doctest-dev fish mandoc meson ninja-build redis-server zsh)
-slow_test_packages=(cpio debhelper fakeroot libarchive-tools lintian makepkg pacman-package-manager rpm zstd)
+test_packages=(bash-completion ccache doctest-dev fish lowdown mandoc meson ninja-build redis-server zsh)
+slow_test_packages=(cpio debhelper debugedit fakeroot git libarchive-tools lintian makepkg pacman-package-manager rpm zstd)
 lint_packages=(clang-format-14 clang-tidy-14 doctest-dev git shellcheck)
 
 toolkits=$PWD/build/toolkits

@@ -59,7 +59,7 @@ std::vector<fs::path> wheel_roots() {
                                  fs::path(variable("VIRTUAL_ENV")), fs::path(variable("CONDA_PREFIX"))}) {
     if (!prefix.is_absolute()) continue;
     std::vector<fs::path> pythons;
-    add_matches(pythons, prefix / "lib", "python3*");
+    for (const char* lib : {"lib", "lib64"}) add_matches(pythons, prefix / lib, "python3*");
     for (const fs::path& python : pythons) {
       for (const char* packages : {"site-packages", "dist-packages"}) {
         add_matches(roots, python / packages / "nvidia", "cu[0-9]*");
