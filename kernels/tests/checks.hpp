@@ -19,7 +19,7 @@ using std::int64_t;
 
 // Scalar and vector rows; teams of part of a warp, a warp, a ragged block and a full one; rows too wide
 // to keep.
-constexpr int64_t kWidths[] = {1, 7, 8, 200, 400, 1000, 2056, 4097, 8192, 32768, 65536};
+constexpr int64_t kWidths[] = {1, 7, 8, 200, 400, 1000, 2056, 4097, 8192, 16384, 32768, 65536};
 
 // How many repeats take an array of this size past 2^31 elements.
 constexpr std::size_t huge_repeats(std::size_t size) { return (std::size_t{1} << 31) / size + 2; }

@@ -95,6 +95,17 @@ struct RegisterRow {
   }
 };
 
+// The team asks the L2 cache for the first `end` elements of a row.
+template <typename T>
+__device__ __forceinline__ void prefetch(const T* row, int end) {
+  constexpr int kLine = 128 / sizeof(T);
+  const int stride = static_cast<int>(blockDim.x) * kLine;
+#pragma unroll 1
+  for (int column = static_cast<int>(threadIdx.x) * kLine; column < end; column += stride) {
+    asm volatile("prefetch.L2 [%0];" : : "l"(row + column));
+  }
+}
+
 template <int Lanes>
 struct StreamedRow {
   static constexpr int kLanes = Lanes;
@@ -137,6 +148,8 @@ struct StreamedRow {
 
   template <typename T>
   __device__ __forceinline__ RowReader<T, Lanes> load(const T* row, int end) const {
+    // Loads of single elements are too small to keep memory busy.
+    if constexpr (Lanes == 1) prefetch(row, end);
     return {row, end};
   }
 };

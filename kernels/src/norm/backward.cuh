@@ -13,8 +13,7 @@
 
 namespace fused::detail {
 
-// The column sums take registers too, so a thread holds half as much as in the forward pass, and one
-// team of the largest size fills a multiprocessor.
+// The column sums and the next row take registers too, so 512 threads fill a multiprocessor.
 using NormBackwardTeams = Teams<16, 512>;
 
 // Bounds the workspace without asking a device.

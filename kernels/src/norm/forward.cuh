@@ -8,7 +8,7 @@
 
 namespace fused::detail {
 
-using NormForwardTeams = Teams<32, 1024>;
+using NormForwardTeams = Teams<16, 1024>;
 
 template <bool Centred, typename T, typename Row>
 __global__ void __launch_bounds__(NormForwardTeams::kMaxThreads)

@@ -16,6 +16,15 @@ __device__ __forceinline__ std::int64_t mask_offset(const SoftmaxForward<T>& arg
   return (sample * shape.queries + row % shape.queries) * shape.keys;
 }
 
+// __expf with subnormal results flushed to zero, which takes two instructions in place of five. In 16
+// bits this kernel is as short of instructions as of bandwidth.
+__device__ __forceinline__ float fast_exp(float x) {
+  constexpr float kLog2E = 1.4426950408889634F;
+  float result = 0.0F;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x * kLog2E));
+  return result;
+}
+
 template <bool Masked, typename T, typename Row>
 __global__ void __launch_bounds__(SoftmaxForwardTeams::kMaxThreads)
     softmax_forward_kernel(const SoftmaxForward<T> args, const Row row, const float scale) {
@@ -46,7 +55,7 @@ __global__ void __launch_bounds__(SoftmaxForwardTeams::kMaxThreads)
 
   const auto weights = row.keep([&](Place at) {
     const auto values = scores(at);
-    return per_lane<kLanes>([&](int i) { return __expf(values[i] - peak); });
+    return per_lane<kLanes>([&](int i) { return fast_exp(values[i] - peak); });
   });
   float total = 0.0F;
   row.for_each([&](Place at) {
