@@ -9,10 +9,10 @@
 namespace shim {
 namespace {
 
-int run_build(Strings command, const Setup& setup) {
+int run_build(const Strings& command, const Setup& setup) {
   const fs::path mirror = make_stable_mirror(setup);
   RunLog log(mirror);
-  Invocation build{std::move(command), build_environment(mirror, setup)};
+  Invocation build{command, build_environment(mirror, setup, command)};
   build.environment.merge(log.variables());
   const int wait_status = supervise(build, [&log] { log.show_new_notes(); });
   log.show_new_notes();
@@ -29,10 +29,10 @@ int run_build(Strings command, const Setup& setup) {
 }  // namespace
 
 int run_command(CommandLine& line) {
-  Strings command = line.parse_up_to_command();
+  const Strings command = line.parse_up_to_command();
   if (command.empty()) line.fail("the command to run is missing");
   if (command[0].starts_with('-')) line.fail(cat("unknown option '", command[0], "'"));
-  exit_like(run_build(std::move(command), load_setup(line.layers())));
+  exit_like(run_build(command, load_setup(line.layers())));
 }
 
 }  // namespace shim

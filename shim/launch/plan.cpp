@@ -31,16 +31,20 @@ std::string write_options_file(const std::string& text) {
 }  // namespace
 
 Plan plan_call(const Strings& words, const Setup& setup) {
-  const fs::path nvcc = runnable_nvcc(setup);
   try {
     const Call call{words, variable(kPrependVariable), variable(kAppendVariable), variable(kCcbinVariable)};
     Rewrite result =
         rewrite(parse_call(call, read_options_file), setup.toolkit, setup.policy, ThisMachine(setup.toolkit));
-    Invocation invocation = print_command(nvcc, result.command, write_options_file);
+    Invocation invocation =
+        print_command(runnable_nvcc(setup, result.command), result.command, write_options_file);
     if (setup.toolkit.is_wrapper) guard_against_loop(invocation);
     return {std::move(invocation), std::move(result)};
+  } catch (const Misencoded& problem) {
+    Plan plan = plan_unchanged(words, runnable_nvcc(setup), problem.what());
+    plan.rewrite.notes.push_back(cat("warning: ", problem.what()));
+    return plan;
   } catch (const Unparsable& problem) {
-    return plan_unchanged(words, nvcc, problem.what());
+    return plan_unchanged(words, runnable_nvcc(setup), problem.what());
   }
 }
 

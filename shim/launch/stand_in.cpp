@@ -1,5 +1,6 @@
 #include "launch/stand_in.hpp"
 
+#include "launch/cmake_identification.hpp"
 #include "launch/explanation.hpp"
 #include "launch/mirror_record.hpp"
 #include "launch/reported_version.hpp"
@@ -33,6 +34,7 @@ int stand_in_for_nvcc(const Strings& words) {
   deliver_notes(plan.rewrite.notes, mirror);
   log_call(words, plan, setup.toolkit);
   if (const auto status = answer_version_query(plan, setup)) return *status;
+  if (const auto status = answer_cmake_identification(plan)) return *status;
   exec(plan.invocation);
 }
 
