@@ -90,7 +90,20 @@ std::optional<Arguments> translate_lookalike(const Argument& argument, const Too
   return std::nullopt;
 }
 
-bool turns_lto_on(std::string_view word) { return word == "-flto" || word.starts_with("-flto="); }
+/// The argument that has the last word on host LTO, if that is yes.
+const Argument* lto_enabler(const Command& command) {
+  const Argument* enabler = nullptr;
+  for (const bool is_forwarded : {false, true}) {  // nvcc puts what it forwards after all of -Xcompiler
+    for (const Argument& argument : command.arguments) {
+      if (argument.is_unknown() != is_forwarded) continue;
+      for (const std::string& word : host_words(argument)) {
+        if (word == "-flto" || word.starts_with("-flto=")) enabler = &argument;
+        if (word == "-fno-lto") enabler = nullptr;
+      }
+    }
+  }
+  return enabler;
+}
 
 }  // namespace
 
@@ -135,19 +148,14 @@ Change disable_host_lto(const Command& command, const Context& context) {
   if (!translates_host_flags(context) ||
       (context.work.cuda_sources == 0 && !context.work.includes(Phase::device_link)))
     return {};
-  const Argument* enabler = nullptr;
-  for (const Argument& argument : command.arguments) {
-    for (const std::string& word : host_words(argument)) {
-      if (turns_lto_on(word)) enabler = &argument;
-      if (word == "-fno-lto") enabler = nullptr;
-    }
-  }
+  const Argument* enabler = lto_enabler(command);
   if (enabler == nullptr) return {};
   const auto index = static_cast<std::size_t>(enabler - command.arguments.data());
+  const Argument off = enabler->is_unknown() ? Argument{nullptr, "-fno-lto", {"-fno-lto"}} : for_host_compiler("-fno-lto");
   return {"host.flags",
           context.policy.host.flags.place,
           "under host LTO, the device code of two CUDA objects clashes at link time",
-          {{index, {*enabler, for_host_compiler("-fno-lto")}}}};
+          {{index, {*enabler, off}}}};
 }
 
 }  // namespace shim

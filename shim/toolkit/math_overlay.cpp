@@ -17,7 +17,7 @@ Strings without_idle_directories(const Strings& flags) {
     if (!flag.starts_with(kSystem)) {
       kept.push_back(flag);
     } else if (const fs::path directory = flag.substr(kSystem.size());
-               path_exists(directory / kGlibcHeader)) {
+               path_exists(directory / kGlibcHeader) || path_exists(directory / "features.h")) {
       kept.push_back(cat(kSystem, fs::absolute(directory)));
     }
   }
