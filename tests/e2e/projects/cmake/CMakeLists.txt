@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.20)
+set(CMAKE_CUDA_ARCHITECTURES 35 CACHE STRING "")
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+project(stale CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+
+add_executable(app ../sources/main.cpp ../sources/kernel.cu ../sources/twice.cu)
+target_link_libraries(app PRIVATE CUDA::cudart)
+set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+install(TARGETS app)

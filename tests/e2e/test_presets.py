@@ -1,0 +1,139 @@
+"""Each preset, on the faults of the workflow that it is for."""
+
+import re
+
+import pytest
+from sandbox import PROJECT, images, notes
+
+PRESETS = ["apex", "cuda13-compat", "cupy", "paddle", "torch-extension", "transformer-engine"]
+NEEDS_DEFINE = "#ifndef GLOG_USE_GLOG_EXPORT\n#error no define\n#endif\n"
+THRUST = "#include <thrust/version.h>\n#include <cuda/std/cstddef>\n"
+
+
+def gencodes(*archs, ptx=False):
+    return " ".join(f"-gencode arch=compute_{a},code=[sm_{a}{f',compute_{a}' if ptx else ''}]" for a in archs)
+
+
+def dry_run(box, preset, arguments):
+    return box.run(f"nvcc --dryrun {arguments}", env={"NVCC_SHIM_POLICY": preset}).stderr
+
+
+def test_every_preset_is_listed_and_tested(bare):
+    assert sorted(path.stem for path in PROJECT.glob("policy/*.yaml") if path.stem != "default") == PRESETS
+    listing = bare.run("nvcc-shim policy --presets").stdout
+    assert all(re.search(rf"^{name} +\w", listing, re.MULTILINE) for name in PRESETS)
+
+
+def test_apex_keeps_code_for_turing(cuda13):
+    assert images(dry_run(cuda13, "apex", f"-c k.cu {gencodes(60, 70, 80, 90)}")) == {"sm_75", "sm_80", "sm_90"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "nvcc -ptx -x cu h.cpp",
+        "make h.o",
+        "make h.o CPPFLAGS=-I.",
+        "g++ -c h.cpp -Wall -pedantic -Werror",
+        "gcc -x c -c h.cpp",
+    ],
+)
+def test_apexs_define_reaches_every_compiler(box, command):
+    box.write("h.cpp", NEEDS_DEFINE)
+    box.run(f"nvcc-shim run --policy apex -- {command}")
+
+
+def test_host_defines_keep_their_text_and_give_way_to_the_builds(box):
+    box.policy("""defines: ['TEXT="a b $c"', 'TWICE(x)=x x', LEVEL=1, GONE]""")
+    box.write("h.cpp", "TEXT TWICE(2) LEVEL GONE\n")
+    assert box.run("nvcc-shim run -- g++ -E -P -Werror -DLEVEL=3 h.cpp").stdout.strip() == '"a b $c" 2 2 3 1'
+    assert box.run("nvcc-shim run -- nvcc -E -UGONE h.cpp").stdout.rstrip().endswith("1 GONE")
+
+
+def test_run_sets_no_flags_that_would_displace_a_makefiles_default(box):
+    box.write("Makefile", "CXXFLAGS ?= -O2\nall:\n\t@echo $(CXXFLAGS)\n")
+    assert box.run("nvcc-shim run --policy apex -- make").stdout == "-O2\n"
+
+
+def test_report_version_passes_a_check_like_apexs(box):
+    major, minor = box.toolkit.version
+    wanted = f"{major}.{minor + 1}"
+    ask = ["sh", "-c", '"$CUDA_HOME/bin/nvcc" -V; cat "$CUDA_HOME/version.txt"']
+    answer = box.run(["nvcc-shim", "run", "--policy", "apex", "--set", f"report_version={wanted}", "--", *ask]).stdout
+    assert set(re.findall(rf"(?<![\d.]){major}\.\d+", answer)) == {wanted}
+    assert f"release {major}.{minor}," in box.run("nvcc-shim run --policy apex -- nvcc -V").stdout
+
+
+def test_report_version_refuses_another_major(box):
+    box.policy('report_version: "99.0"')
+    assert "only the minor version may differ" in notes(box.run("nvcc --version", status=2))[0]
+
+
+def test_transformer_engine_has_ptx_for_the_highest_only(box):
+    built = images(dry_run(box, "transformer-engine", f"-c k.cu {gencodes(75, 80, 90, ptx=True)}"))
+    assert built == {"sm_75", "sm_80", "sm_90", "compute_90"}
+
+
+def test_torch_extension_migrates_the_fallback_and_raises_the_standard(each):
+    steps = dry_run(each, "torch-extension", f"-c k.cu -std=c++14 {gencodes(70, ptx=True)}")
+    lowest = max(70, each.toolkit.lowest)
+    assert images(steps) == {f"sm_{lowest}", f"compute_{lowest}"}
+    assert set(re.findall(r"-std=(\S+)", steps)) == {"c++17"}
+    assert "GLOG_USE_GLOG_EXPORT" in steps
+
+
+def test_cupy_compiles_a_run_time_kernel_with_cccl(cuda13):
+    cuda13.write("t.cu", THRUST)
+    cuda13.run(
+        "nvcc --cubin --std=c++14 -t2 -gencode=arch=compute_70,code=sm_70 t.cu", env={"NVCC_SHIM_POLICY": "cupy"}
+    )
+    assert (cuda13.work / "t.cubin").stat().st_size > 0
+
+
+def test_paddle_serves_its_gpus_on_every_toolkit(each):
+    newest = {"compute_90"} if each.toolkit.version < (12, 8) else {"sm_100"}
+    assert images(dry_run(each, "paddle", f"-c k.cu {gencodes(90, 100, 103)}")) >= {"sm_90"} | newest
+
+
+def test_cuda13_compat_does_nothing_on_cuda_12(cuda12):
+    cuda12.policy("extends: cuda13-compat\nthreads: keep")
+    assert cuda12.explain("-c k.cu -std=c++14")["changes"] == []
+
+
+@pytest.mark.parametrize("standard", ["-std=c++11", "--std c++14", "-std=gnu++14", "-Xcompiler -std=c++14"])
+def test_cuda13_compat_raises_the_standard_for_cccl(cuda13, standard):
+    cuda13.write("t.cu", THRUST)
+    assert "C++17" in cuda13.run(f"nvcc -E t.cu -o t.ii {standard}", status=1).stderr
+    cuda13.run(f"nvcc -E t.cu -o t.ii {standard}", env={"NVCC_SHIM_POLICY": "cuda13-compat"})
+
+
+def test_cuda13_compat_shows_cccl_to_host_files(cuda13):
+    cuda13.write("h.cpp", THRUST)
+    include = f"-I{cuda13.toolkit.nvcc.parents[1]}/include"
+    assert "thrust/version.h" in cuda13.run(f"nvcc-shim run -- g++ -E {include} h.cpp", status=1).stderr
+    cuda13.run(f"nvcc-shim run --policy cuda13-compat -- g++ -E {include} h.cpp")
+    cuda13.run("nvcc-shim mirror --policy cuda13-compat m")
+    cuda13.run("g++ -c -Im/include h.cpp")
+    cuda13.run("nvcc-shim mirror m")
+    cuda13.run("g++ -c -Im/include h.cpp", status=1)
+
+
+def test_cuda13_compat_restores_the_linkage_of_kernels(cuda13):
+    cuda13.write(
+        "defines.cu",
+        "template <int> __global__ void t() {}\ntemplate __global__ void t<1>();\n__global__ void plain() {}\n",
+    )
+    cuda13.write(
+        "launches.cu",
+        "template <int> __global__ void t();\n__global__ void plain();\n"
+        "int main(int n, char**) { if (n > 9) { t<1><<<1, 1>>>(); plain<<<1, 1>>>(); } }\n",
+    )
+    build = "nvcc --shared -Xcompiler -fPIC defines.cu -o lib.so && nvcc launches.cu ./lib.so -o app && ./app"
+    assert "undefined reference" in cuda13.run(["sh", "-c", build], status=None).stderr
+    cuda13.run(["sh", "-c", build], env={"NVCC_SHIM_POLICY": "cuda13-compat"})
+
+
+def test_cuda13_compat_yields_to_the_builds_own_linkage(cuda13):
+    cuda13.policy("extends: cuda13-compat")
+    argv = cuda13.explain("-c k.cu -static-global-template-stub=true")["argv"]
+    assert [word for word in argv if "template-stub" in word] == ["-static-global-template-stub=true"]
