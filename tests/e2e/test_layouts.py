@@ -124,5 +124,6 @@ def test_a_wheel_is_left_alone_until_a_link_would_miss_its_libraries(box):
     wheel = relaid(box, as_wheel)
     wheel.policy("threads: keep")
     assert steps(wheel.run("nvcc --dryrun -c k.cu").stderr) == steps(wheel.stock("--dryrun -c k.cu").stderr)
-    assert "cannot find -lcuda" in wheel.stock("main.cu -arch=sm_80 -cudart shared", status=1).stderr
-    wheel.run("nvcc main.cu -arch=sm_80 -cudart shared")
+    # Without it, the linker fails or takes the library of another toolkit.
+    linked = wheel.run("nvcc main.cu -arch=sm_80 -cudart shared -Xlinker --trace").stdout
+    assert Path(re.search(r"/.*/libcudart\.so", linked)[0]).is_relative_to(wheel.home)
