@@ -1,0 +1,121 @@
+// toolkit, environment and path: whether there is one whole toolkit, and everything agrees on it.
+
+#include "doctor/checks.hpp"
+#include "toolkit/discovery.hpp"
+#include "util/error.hpp"
+
+namespace shim {
+namespace {
+
+std::string describe_toolkit(const Toolkit& toolkit) {
+  return cat("CUDA ", toolkit.version, " (", toolkit.nvcc, ')');
+}
+
+std::optional<Version> headers_version(const fs::path& include) {
+  const std::string header = read_file(include / "cuda_runtime_api.h").value_or("");
+  const auto number = parse_count(trim(text_after(header, "#define CUDART_VERSION", "\n")));
+  return number ? std::optional(version_from_cuda_number(*number)) : std::nullopt;
+}
+
+/// The toolkit that a root or an nvcc leads to, unless that is the chosen one. Throws an Error if there is
+/// none.
+std::optional<Toolkit> other_toolkit(const fs::path& path, const Toolkit& chosen) {
+  Toolkit toolkit = probe_toolkit(real_path(find_named_nvcc(path, "")));
+  return toolkit.bin == chosen.bin ? std::nullopt : std::optional(std::move(toolkit));
+}
+
+void check_toolkit_variable(const char* name, const Toolkit& chosen, Observations& problems) {
+  const std::string value = variable(name);
+  // A command line, such as "ccache nvcc", is not for this check to judge.
+  if (value.empty() || (contains(value, ' ') && !path_exists(value))) return;
+  const fs::path path = is_folder(value) ? value : find_program(value).value_or(value).native();
+  const std::string cure = cat("unset ", name, ", or build under 'nvcc-shim run', which sets it");
+  try {
+    if (const auto other = other_toolkit(path, chosen))
+      problems.push_back({Health::warning,
+                          cat(name, " names ", describe_toolkit(*other), ", so a build may mix two toolkits"),
+                          cure});
+  } catch (const Error&) {
+    if (!is_shim(is_folder(path) ? path / "bin/nvcc" : path))
+      problems.push_back({Health::warning, cat(name, " names ", value, ", where there is no nvcc"), cure});
+  }
+}
+
+void check_include_variable(const char* name, const Toolkit& chosen, Observations& problems) {
+  const std::string directories = variable(name);
+  for (const std::string_view directory : split(directories, ":")) {
+    const auto version = headers_version(directory);
+    if (!version || version == chosen.version) continue;
+    problems.push_back(
+        {Health::warning,
+         cat(name, " gives host code the headers of CUDA ", *version, ", and nvcc is ", chosen.version),
+         cat("take ", directory, " out of ", name)});
+  }
+}
+
+}  // namespace
+
+Observations check_toolkit(Examination& examination) {
+  Setup& setup = examination.setup;
+  const auto& [named, place] = setup.policy.toolkit;
+  setup.nvcc = named.empty() ? find_nvcc() : find_named_nvcc(named, to_string(place));
+  setup.toolkit = probe_toolkit(real_path(setup.nvcc));
+  const Toolkit& toolkit = setup.toolkit;
+  constexpr const char* kReinstall =
+      "install all parts of one CUDA release, the runtime's development files among them";
+  if (toolkit.support.empty()) {
+    const Captured reply = capture(pristine_call(toolkit, {"--version"}));
+    return {{Health::fault, cat(toolkit.nvcc, " does not answer as nvcc does:\n", trim(reply.output)),
+             kReinstall}};
+  }
+  const Observation sound{Health::ok,
+                          cat(describe_toolkit(toolkit), ", for ", join(toolkit.support.gpus(), " "))};
+  const auto headers = headers_version(toolkit.include);
+  if (headers == toolkit.version) return {sound};
+  // nvcc says where its headers are only if it has a host compiler, which a later check is about.
+  if (toolkit.root.empty() &&
+      capture(pristine_call(toolkit, {"--dryrun", "-E", "-x", "cu", "/dev/null"})).status != 0)
+    return {sound};
+  return {{headers && headers->major == toolkit.version.major ? Health::warning : Health::fault,
+           cat(describe_toolkit(toolkit), " has ",
+               headers ? cat("the headers of CUDA ", *headers) : "no cuda_runtime_api.h", " in ",
+               toolkit.include),
+           kReinstall}};
+}
+
+Observations check_environment(Examination& examination) {
+  const Toolkit& toolkit = examination.setup.toolkit;
+  Observations problems;
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDACXX", "NVCC"})
+    check_toolkit_variable(name, toolkit, problems);
+  for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
+    check_include_variable(name, toolkit, problems);
+  if (variable_is_on("NVCC_SHIM_DISABLE"))
+    problems.push_back({Health::warning, "NVCC_SHIM_DISABLE is set, so the shim cures nothing", "unset it"});
+  return or_else_ok(std::move(problems), "no variable names another toolkit");
+}
+
+Observations check_path(Examination& examination) {
+  std::vector<fs::path> programs;
+  for (const fs::path& directory : search_path()) {
+    const fs::path nvcc = directory / "nvcc";
+    // A compiler cache's link passes the call on to the next.
+    if (is_program(nvcc) && !real_path(nvcc).native().ends_with("ccache")) programs.push_back(nvcc);
+  }
+  constexpr const char* kOnlyUnderRun = "; builds reach the shim under 'nvcc-shim run'";
+  if (programs.empty()) return {{Health::ok, cat("there is no nvcc on PATH", kOnlyUnderRun)}};
+  const fs::path& first = programs.front();
+  if (is_shim(first)) return {{Health::ok, cat("the first nvcc on PATH is the shim (", first, ')')}};
+  if (const auto shim = std::ranges::find_if(programs, is_shim); shim != programs.end()) {
+    return {{Health::warning, cat(first, " comes before the shim on PATH, so builds go round the shim"),
+             cat("put ", shim->parent_path(), " first, or build under 'nvcc-shim run'")}};
+  }
+  if (const auto other = other_toolkit(first, examination.setup.toolkit)) {
+    return {{Health::warning,
+             cat("the first nvcc on PATH is ", describe_toolkit(*other), ", and not the chosen toolkit"),
+             "build under 'nvcc-shim run', which puts the chosen one first"}};
+  }
+  return {{Health::ok, cat("the first nvcc on PATH is the toolkit's own", kOnlyUnderRun)}};
+}
+
+}  // namespace shim
