@@ -87,6 +87,7 @@ class Sandbox:
             "PATH": ":".join(map(str, path)),
             "HOME": str(self.home),
             "TMPDIR": str(root / "tmp"),
+            "NVCC_SHIM_RUNTIME_DIR": str(root / "runtime"),
             "LC_ALL": "C.UTF-8",
         }
         self.write("k.cu", KERNEL)

@@ -49,6 +49,10 @@ TEST_CASE("a value option swallows whatever follows") {
         "compiler-options(-gencode) output-file(-arch) cicc-options(-O2)");
 }
 
+TEST_CASE("-MF takes a value, though --help shows none") {
+  CHECK(meaning("-MF k.d") == "dependency-output(k.d)");
+}
+
 TEST_CASE("an optional value is not an option") {
   CHECK(meaning("-Ofc max -Ofc -c") == "Ofast-compile(max) Ofast-compile() compile()");
 }
