@@ -1,5 +1,6 @@
 #include "launch/build_environment.hpp"
 
+#include "launch/cache_in_front.hpp"
 #include "launch/host_defines.hpp"
 #include "launch/layout.hpp"
 #include "toolkit/host_compiler.hpp"
@@ -70,6 +71,7 @@ EnvironmentChanges build_environment(const fs::path& mirror, const Setup& setup,
   for (const char* name : kSettingVariables) {
     if (!variable(name).empty()) changes[name] = std::nullopt;
   }
+  changes.merge(variables_for_cache_in_front());
   if (replaces_cxx_compiler(setup)) changes["TORCH_DONT_CHECK_COMPILER_ABI"] = "1";
 
   std::vector<fs::path> includes;

@@ -69,6 +69,15 @@ void fill(const fs::path& mirror, const Setup& setup) {
   if (!links.contains("version.txt")) write_version(mirror, setup);
 }
 
+/// This program's path if it lies in a Python environment. Those come and go, and one must not take the nvcc
+/// of another's builds with it. Any other installation takes over the mirrors of the last.
+fs::path passing_installation() {
+  const fs::path program = own_executable();
+  const bool is_passing = path_exists(program.parent_path().parent_path() / "pyvenv.cfg") ||
+                          has_substring(program.native(), "/pip-build-env-");
+  return is_passing ? program : fs::path();
+}
+
 /// The link to the real nvcc stands for every layer that names a toolkit.
 Setup without_toolkit_layers(Setup setup) {
   std::erase_if(setup.layers, [](const Layer& layer) {
@@ -96,8 +105,8 @@ fs::path make_mirror(const fs::path& directory, const Setup& setup) {
 fs::path make_stable_mirror(const Setup& setup) {
   const auto mirrors = writable_directory(Storage::state, "mirrors");
   if (!mirrors) throw Error("there is no writable directory for a mirror; set XDG_STATE_HOME to one");
-  const std::string identity =
-      digest(cat(setup.toolkit.nvcc, format_mirror_record(without_toolkit_layers(setup).layers)));
+  const std::string identity = digest(cat(passing_installation(), setup.toolkit.nvcc,
+                                          format_mirror_record(without_toolkit_layers(setup).layers)));
   return make_mirror(*mirrors / identity, setup);
 }
 
