@@ -10,7 +10,7 @@ import pytest
 from building import Build, runpath, stamps
 
 PYTHON = os.environ.get("TEST_PYTHON") or sys.executable
-# Both take the directory above nvcc for the toolkit, so what goes on PATH is a mirror's bin.
+# PyTorch takes the directory above nvcc for the toolkit, so what goes on PATH is a mirror's bin.
 WAYS_IN = ["run", "mirror on PATH", "CUDA_HOME"]
 
 DOUBLE = """
@@ -97,5 +97,7 @@ def test_jit_load(box, way):
 def test_cupy_nvcc_backend(box, way):
     if ask_python("import cupy; print(cupy.cuda.runtime.getDeviceCount() > 0)") != "True":
         pytest.skip("needs CuPy and a GPU")
+    if way == "mirror on PATH":
+        box.env["NVCC"] = "nvcc"  # CuPy does not search PATH unless it is told to
     policy = box.write("p.yaml", "extends: cupy\ndefines: [FACTOR=2]\n")
     assert start(box, way, "--policy", policy)(PYTHON, "-c", RAW_KERNEL).stdout == "[0.0, 2.0, 4.0, 6.0]\n"

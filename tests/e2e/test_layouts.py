@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from building import Build, build_with_cmake, build_with_meson
-from sandbox import Sandbox, Toolkit, need, steps
+from sandbox import SHIM, Sandbox, Toolkit, need, steps
 
 
 def parts(box):
@@ -127,3 +127,15 @@ def test_a_wheel_is_left_alone_until_a_link_would_miss_its_libraries(box):
     # Without it, the linker fails or takes the library of another toolkit.
     linked = wheel.run("nvcc main.cu -arch=sm_80 -cudart shared -Xlinker --trace").stdout
     assert Path(re.search(r"/.*/libcudart\.so", linked)[0]).is_relative_to(wheel.home)
+
+
+def test_a_deleted_python_environment_takes_only_its_own_mirror_along(box):
+    def nvcc_of(environment):
+        box.write(f"{environment}/pyvenv.cfg", "")
+        shim = shutil.copy(SHIM, box.write(f"{environment}/bin/nvcc-shim", ""))
+        return box.run([shim, "run", "--", "printenv", "NVCC"]).stdout.strip()
+
+    kept = nvcc_of("kept")
+    nvcc_of("deleted")
+    shutil.rmtree(box.work / "deleted")
+    box.run([kept, "--version"])
