@@ -17,11 +17,11 @@ constexpr int kMaxBlockDepth = 64;  // CUDA's limit on blockDim.z.
 // The tables are fp32, so a pack of 16-bit elements needs two loads of each.
 template <int Lanes>
 __device__ __forceinline__ Floats<Lanes> load_table(const float* address) {
-  constexpr int kStep = Lanes < 4 ? Lanes : 4;
+  constexpr int kStep = kFloatsPerAccess<Lanes>;
   Floats<Lanes> values;
-  for_lanes<Lanes / kStep>([&](int step) {
-    const auto part = load_read_only<kStep>(address + kStep * step);
-    for_lanes<kStep>([&](int i) { values[kStep * step + i] = part[i]; });
+  for_float_accesses<Lanes>([&](int first) {
+    const auto part = load_read_only<kStep>(address + first);
+    for_lanes<kStep>([&](int i) { values[first + i] = part[i]; });
   });
   return values;
 }

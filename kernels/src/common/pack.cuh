@@ -4,6 +4,7 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -15,6 +16,10 @@ namespace fused::detail {
 // The elements in the widest access that a thread can make.
 template <typename T>
 constexpr int kVectorLanes = 16 / sizeof(T);
+
+// Lanes 16-bit elements have more floats to go with them than one access can move.
+template <int Lanes>
+constexpr int kFloatsPerAccess = std::min(Lanes, kVectorLanes<float>);
 
 template <int Lanes>
 struct Floats {
@@ -39,6 +44,13 @@ __device__ __forceinline__ void for_lanes(F f) {
   for (int i = 0; i < Lanes; ++i) f(i);
 }
 
+// Calls f(first) for each run of kFloatsPerAccess lanes.
+template <int Lanes, typename F>
+__device__ __forceinline__ void for_float_accesses(F f) {
+#pragma unroll
+  for (int first = 0; first < Lanes; first += kFloatsPerAccess<Lanes>) f(first);
+}
+
 template <int Bytes>
 using Word = std::conditional_t<
     Bytes == 16, uint4,
@@ -50,7 +62,7 @@ template <typename To, typename From>
 __device__ __forceinline__ To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  memcpy(static_cast<void*>(&to), &from, sizeof to);
+  memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof to);
   return to;
 }
 

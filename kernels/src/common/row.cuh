@@ -55,9 +55,9 @@ struct RegisterRow {
 
     __device__ __forceinline__ void finish() const {
       row_.for_each([&](Place at) {
-        for_lanes<Lanes / 4>([&](int quad) {
-          store(totals_ + at.column + 4 * quad,
-                per_lane<4>([&](int i) { return sums_[at.slot][4 * quad + i]; }));
+        for_float_accesses<Lanes>([&](int first) {
+          store(totals_ + at.column + first,
+                per_lane<kFloatsPerAccess<Lanes>>([&](int i) { return sums_[at.slot][first + i]; }));
         });
       });
     }
@@ -118,11 +118,11 @@ struct StreamedRow {
     }
 
     __device__ __forceinline__ void add(Place at, const Floats<Lanes>& terms) {
-      constexpr int kStep = Lanes < 4 ? Lanes : 4;
-      for_lanes<Lanes / kStep>([&](int step) {
-        float* const address = totals_ + at.column + kStep * step;
+      constexpr int kStep = kFloatsPerAccess<Lanes>;
+      for_float_accesses<Lanes>([&](int first) {
+        float* const address = totals_ + at.column + first;
         const auto sums = detail::load<kStep>(address);
-        store(address, per_lane<kStep>([&](int i) { return sums[i] + terms[kStep * step + i]; }));
+        store(address, per_lane<kStep>([&](int i) { return sums[i] + terms[first + i]; }));
       });
     }
 
