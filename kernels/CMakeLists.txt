@@ -78,9 +78,19 @@ set_target_properties(reductions PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_R
 target_link_libraries(kernels PUBLIC reductions)
 set(installed headers kernels reductions)
 
+# For a toolkit without cuBLAS, CMake may offer another toolkit's from the system's directories.
+if(KERNELS_CUBLAS AND TARGET CUDA::cublas)
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_REQUIRED_LIBRARIES CUDA::cublas)
+  check_cxx_source_compiles("#include <cublas_v2.h>
+    static_assert(CUBLAS_VER_MAJOR == ${CUDAToolkit_VERSION_MAJOR});
+    int main() { return cublasDestroy(nullptr); }" KERNELS_HAVE_CUBLAS)
+  unset(CMAKE_REQUIRED_LIBRARIES)
+endif()
+
 if(NOT KERNELS_CUBLAS)
   message(STATUS "Leaving out the weight gradient (fused::blas): KERNELS_CUBLAS is off")
-elseif(TARGET CUDA::cublas AND EXISTS "${CUDA_cublas_LIBRARY}")
+elseif(KERNELS_HAVE_CUBLAS)
   add_kernel_library(blas STATIC src/weight_gradient.cpp)
   target_link_libraries(blas PUBLIC CUDA::cublas)
   list(APPEND installed blas)
