@@ -35,8 +35,9 @@ std::vector<fs::path> math_headers_in(std::string_view preprocessed) {
   return headers;
 }
 
-Strings functions_refused_by_nvcc(const Toolkit& toolkit, const HostCompiler& compiler,
-                                  const Strings& flags) {
+/// None if the trial fails for another reason, which may pass.
+std::optional<Strings> functions_refused_by_nvcc(const Toolkit& toolkit, const HostCompiler& compiler,
+                                                 const Strings& flags) {
   Strings arguments = {"-allow-unsupported-compiler",
                        "-ccbin",
                        compiler.path,
@@ -48,14 +49,14 @@ Strings functions_refused_by_nvcc(const Toolkit& toolkit, const HostCompiler& co
                        "/dev/null"};
   for (const std::string& flag : flags)
     arguments.insert(arguments.end(), {"-Xcompiler", quote_host_word(flag)});
-  const std::string errors = capture(pristine_call(toolkit, arguments)).output;
+  const Captured trial = capture(pristine_call(toolkit, arguments));
   Strings functions;
-  for (const std::string_view line : split(errors, "\n")) {
+  for (const std::string_view line : split(trial.output, "\n")) {
     const auto name =
         text_after(line, "exception specification is incompatible with that of previous function \"", "\"");
     if (!name.empty() && !contains(functions, name)) functions.emplace_back(name);
   }
-  return functions;
+  return trial.status == 0 || !functions.empty() ? std::optional(functions) : std::nullopt;
 }
 
 Finding find_clash(const Toolkit& toolkit, const HostCompiler& compiler, const Strings& flags) {
@@ -70,7 +71,9 @@ Finding find_clash(const Toolkit& toolkit, const HostCompiler& compiler, const S
   // names.
   if (has_substring(declarations, "cospi") || has_substring(declarations, "sinpi") ||
       has_substring(declarations, "rsqrt")) {
-    finding.text = join(functions_refused_by_nvcc(toolkit, compiler, flags), " ");
+    const auto functions = functions_refused_by_nvcc(toolkit, compiler, flags);
+    if (!functions) return {};
+    finding.text = join(*functions, " ");
   }
   return finding;
 }

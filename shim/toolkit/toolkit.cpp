@@ -2,6 +2,7 @@
 
 #include "nvcc/command.hpp"
 #include "toolkit/discovery.hpp"
+#include "toolkit/host_compiler.hpp"
 #include "util/cache.hpp"
 
 // The probe boils nvcc's answers down to lines of "name=value", which are what the cache keeps.
@@ -38,7 +39,29 @@ std::string limits_in(std::string_view host_config) {
              '\n');
 }
 
-/// nvcc prints its settings before it looks at the host compiler, so they are there even if that is broken.
+/// nvcc shows its settings only once it has found a host compiler, though any will do.
+std::optional<std::string> dry_run_of(const Toolkit& toolkit) {
+  const Invocation plain = pristine_call(toolkit, {"--dryrun", "-E", "-x", "cu", "/dev/null"});
+  if (Captured answer = capture(plain); answer.status == 0) return std::move(answer.output);
+  for (const HostCompiler& compiler : installed_compilers(toolkit)) {
+    Invocation pinned = plain;
+    pinned.argv.insert(pinned.argv.end(), {"-ccbin", compiler.path});
+    if (Captured answer = capture(pinned); answer.status == 0) return std::move(answer.output);
+  }
+  return std::nullopt;
+}
+
+/// With no host compiler at all: enough to make a mirror, and to say which compiler to install.
+fs::path guess_root(const Toolkit& toolkit) {
+  if (toolkit.is_wrapper) return {};
+  const fs::path prefix = toolkit.nvcc.parent_path().parent_path();
+  std::vector<fs::path> roots = list_directory(prefix / "targets");
+  roots.insert(roots.begin(), prefix);
+  const auto root =
+      std::ranges::find_if(roots, [](const fs::path& one) { return path_exists(one / "include/crt"); });
+  return root != roots.end() ? *root : fs::path();
+}
+
 std::string setting(std::string_view dry_run, std::string_view name) {
   return std::string(text_after(dry_run, cat("#$ ", name, '='), "\n"));
 }
@@ -56,8 +79,8 @@ Finding interrogate(const Toolkit& toolkit) {
   const Captured help = capture(pristine_call(toolkit, {"--help"}));
   if (banner.status != 0 || help.status != 0) return {};  // perhaps only for now
 
-  const std::string dry_run =
-      capture(pristine_call(toolkit, {"--dryrun", "-E", "-x", "cu", "/dev/null"})).output;
+  const auto answer = dry_run_of(toolkit);
+  const std::string dry_run = answer ? *answer : cat("#$ TOP=", guess_root(toolkit));
   const std::string here = setting(dry_run, "_HERE_");
   const std::string top = setting(dry_run, "TOP");
   const fs::path bin = here.empty() ? toolkit.nvcc.parent_path() : real_path(here);
@@ -70,6 +93,8 @@ Finding interrogate(const Toolkit& toolkit) {
   if (const std::string own = variable("PATH"); tool_path.ends_with(own))
     tool_path.resize(tool_path.size() - own.size());
 
+  std::vector<fs::path> sources;  // a guess is not kept
+  if (answer) sources = {toolkit.nvcc, bin / "nvcc", bin / "nvcc.profile", host_config};
   return {
       cat("\nversion=", text_after(banner.output, "release ", ",\n"), "\nbin=", bin, "\nroot=", root,
           "\ninclude=", real_path(include), "\nlibraries=", library_directory(setting(dry_run, "LIBRARIES")),
@@ -78,7 +103,7 @@ Finding interrogate(const Toolkit& toolkit) {
           text_after(dry_run, "-D__CUDA_ARCH_LIST__=", " ,"), "\noptions=", short_options_in(help.output),
           "\nerror_kinds=", join(allowed_values(help.output, "Werror"), " "), '\n',
           limits_in(read_file(host_config).value_or(""))),
-      {toolkit.nvcc, bin / "nvcc", bin / "nvcc.profile", host_config}};
+      sources};
 }
 
 }  // namespace

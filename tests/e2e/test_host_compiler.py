@@ -111,3 +111,11 @@ def test_keep_leaves_the_refusal_to_nvcc(box):
     gcc16_by_default(box)
     box.policy("host: {compiler: keep}")
     assert "unsupported GNU version" in box.run("nvcc -c k.cu", status=1).stderr
+
+
+def test_a_machine_whose_only_compiler_has_a_versioned_name(cuda13):
+    tools = cuda13.script("tools/g++-12", f'PATH=/usr/bin:/bin exec {need("g++")} "$@"').parent
+    cuda13.env["PATH"] = f"{cuda13.bin}:{cuda13.toolkit.nvcc.parent}:{tools}"
+    assert "gcc: No such file" in cuda13.stock("-c k.cu", status=1).stderr
+    (note,) = notes(cuda13.run("nvcc --dryrun -c k.cu"))
+    assert re.search(r"host compiler gcc -> GCC \d+ .* it is not installed", note)

@@ -4,6 +4,7 @@ import re
 import shlex
 
 import pytest
+from building import Build, build_with_cmake, build_with_meson
 from sandbox import need, notes
 
 FRAME_POINTERS = "-fno-omit-frame-pointer -mno-omit-leaf-frame-pointer"
@@ -90,6 +91,20 @@ def test_a_distros_flags_work_and_its_hardening_stays(each, distro):
 )
 def test_so_they_do_when_the_build_tries_to_pass_them_on(box, distro, habit):
     build_hardened(box, distro, habit)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("distro", ["arch", "conda"])
+@pytest.mark.parametrize("project", ["cmake", "find_cuda", "meson"])
+def test_so_they_do_in_a_packagers_environment(box, project, distro):
+    compile_flags, link_flags = DISTROS[distro]
+    box.env |= {"CXXFLAGS": compile_flags, "CUDAFLAGS": compile_flags, "LDFLAGS": link_flags}
+    build = Build(box, "run")
+    if project == "meson":
+        build_with_meson(build, need("meson"))
+    else:
+        build_with_cmake(build, project, need("cmake"))
+    assert re.search(r"FLAGS.*NOW", readelf(box, "-d", "installed/bin/app"))
 
 
 @pytest.mark.parametrize(
