@@ -22,10 +22,9 @@ std::string with_directories(const std::vector<fs::path>& directories, std::stri
   return path;
 }
 
-std::string with_defines(std::string flags, const Policy& policy) {
-  for (const auto& define : policy.defines) {
-    // Meson and CMake, make and setuptools do not agree on quoting. The header has the others.
-    const std::string flag = "-D" + define.value;
+std::string with_flags(const Strings& additions, std::string flags) {
+  for (const std::string& flag : additions) {
+    // The build systems do not agree on quoting, so a flag that needs it is left to the search path.
     if (is_shell_safe(flag) && !contains(split(flags, " "), flag))
       flags = cat(flag, flags.empty() ? "" : " ", flags);
   }
@@ -37,14 +36,29 @@ bool configures_with_cmake(const Strings& command) {
          !contains(command, "--build") && !contains(command, "-E");
 }
 
-/// The header reaches every compile in this environment. Flags also stay in a configured build tree.
-void give_defines_to_host(EnvironmentChanges& changes, const Policy& policy, const Strings& command) {
-  changes["CPPFLAGS"] = with_defines(variable("CPPFLAGS"), policy);
+/// For the files that do not go through nvcc. The search path reaches every compile in this environment, and
+/// the flags stay in a configured build tree.
+EnvironmentChanges host_compiler_settings(const fs::path& mirror, const Setup& setup,
+                                          const Strings& command) {
+  Strings flags;
+  std::vector<fs::path> includes;
+  for (const auto& define : setup.policy.defines) flags.push_back("-D" + define.value);
+  if (!flags.empty()) includes.push_back(mirror / kHostDefinesDirectory);
+  if (const auto cccl = moved_cccl(setup.toolkit); cccl && setup.policy.host.cccl_headers.value) {
+    flags.push_back(cat("-idirafter", *cccl));  // a copy that the project brings comes first
+    includes.push_back(*cccl);
+  }
+  if (flags.empty()) return {};
+
+  EnvironmentChanges changes = {{"CPPFLAGS", with_flags(flags, variable("CPPFLAGS"))}};
+  for (const char* name : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    changes[name] = with_directories(includes, variable(name));
   // CMake reads only these. For make and configure, to set them would be to lose a default such as -O2.
   for (const char* name : {"CFLAGS", "CXXFLAGS"}) {
     if (!variable(name).empty() || configures_with_cmake(command))
-      changes[name] = with_defines(variable(name), policy);
+      changes[name] = with_flags(flags, variable(name));
   }
+  return changes;
 }
 
 /// PyTorch refuses a C++ compiler that is too new for CUDA, though nvcc will get another.
@@ -73,17 +87,7 @@ EnvironmentChanges build_environment(const fs::path& mirror, const Setup& setup,
   }
   changes.merge(variables_for_cache_in_front());
   if (replaces_cxx_compiler(setup)) changes["TORCH_DONT_CHECK_COMPILER_ABI"] = "1";
-
-  std::vector<fs::path> includes;
-  if (!setup.policy.defines.empty()) {
-    give_defines_to_host(changes, setup.policy, command);
-    includes.push_back(mirror / kHostDefinesDirectory);
-    changes["C_INCLUDE_PATH"] = with_directories(includes, variable("C_INCLUDE_PATH"));
-  }
-  if (const auto cccl = moved_cccl(setup.toolkit); cccl && setup.policy.host.cccl_headers.value)
-    includes.push_back(*cccl);
-  if (!includes.empty())
-    changes["CPLUS_INCLUDE_PATH"] = with_directories(includes, variable("CPLUS_INCLUDE_PATH"));
+  changes.merge(host_compiler_settings(mirror, setup, command));
   return changes;
 }
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from sandbox import PROJECT, images, notes
+from sandbox import PROJECT, images, need, notes
 
 PRESETS = ["apex", "cuda13-compat", "cupy", "paddle", "torch-extension", "transformer-engine"]
 NEEDS_DEFINE = "#ifndef GLOG_USE_GLOG_EXPORT\n#error no define\n#endif\n"
@@ -116,6 +116,16 @@ def test_cuda13_compat_shows_cccl_to_host_files(cuda13):
     cuda13.run("g++ -c -Im/include h.cpp")
     cuda13.run("nvcc-shim mirror m")
     cuda13.run("g++ -c -Im/include h.cpp", status=1)
+
+
+def test_cuda13_compat_stays_in_a_cmake_build_tree(cuda13):
+    cuda13.write("h.cpp", THRUST)
+    headers = f"include_directories({cuda13.toolkit.nvcc.parents[1]}/include)"
+    cuda13.write(
+        "CMakeLists.txt", f"cmake_minimum_required(VERSION 3.20)\nproject(p CXX)\n{headers}\nadd_library(h h.cpp)"
+    )
+    cuda13.run(["nvcc-shim", "run", "--policy", "cuda13-compat", "--", need("cmake"), "-B", "out"])
+    cuda13.run([need("cmake"), "--build", "out"])
 
 
 def test_cuda13_compat_restores_the_linkage_of_kernels(cuda13):
