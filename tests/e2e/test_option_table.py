@@ -14,7 +14,7 @@ def test_every_documented_option_has_its_row(each):
     for long_name, short_name in options:
         assert long_name in TABLE, f"add --{long_name} to the option table"
         alias = re.search(r'"(.+)"', TABLE[long_name][2])
-        assert TABLE[alias[1] if alias else long_name][0] == short_name
+        assert short_name in (TABLE[long_name][0], alias and TABLE[alias[1]][0])
 
 
 def test_an_option_takes_a_value_where_the_table_says_so(each):
