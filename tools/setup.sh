@@ -3,7 +3,7 @@
 
 build_packages=(cmake g++ make libboost-dev libboost-filesystem-dev libboost-program-options-dev libminizip-dev
   libyaml-cpp-dev zlib1g-dev)
-test_packages=(bash-completion ccache doctest-dev fish lowdown mandoc meson ninja-build redis-server zsh)
+test_packages=(bash-completion ccache clang doctest-dev fish lowdown mandoc meson ninja-build redis-server zsh)
 slow_test_packages=(cpio debhelper debugedit fakeroot git libarchive-tools lintian makepkg pacman-package-manager rpm zstd)
 lint_packages=(clang-format-14 clang-tidy-14 doctest-dev git shellcheck)
 
@@ -55,14 +55,17 @@ need_python_tools() {
   cp tests/requirements.txt build/venv/
 }
 
+need_wheels() { # NAME REQUIREMENT
+  [[ -e $toolkits/$1/.complete ]] && return
+  need_pip
+  heading "Installing with pip into build/toolkits/$1: $2"
+  pip_install --upgrade --target "$toolkits/$1" "$2"
+  touch "$toolkits/$1/.complete"
+}
+
 # Prints the nvcc of a toolkit made of NVIDIA's wheels.
 need_wheel_nvcc() {
-  if [[ ! -e $toolkits/wheels/.complete ]]; then
-    need_pip
-    heading "Installing CUDA 13 from NVIDIA's wheels into build/toolkits/wheels"
-    pip_install --upgrade --target "$toolkits/wheels" 'cuda-toolkit[nvcc,cccl,cudart]==13.5.*'
-    touch "$toolkits/wheels/.complete"
-  fi
+  need_wheels wheels 'cuda-toolkit[nvcc,cccl,cudart]==13.5.*'
   echo "$toolkits/wheels/nvidia/cu13/bin/nvcc"
 }
 
@@ -93,5 +96,8 @@ need_test_toolkits() {
   if [[ -z ${TEST_GXX16-} ]] && need_conda gcc16 gxx_linux-64=16; then
     TEST_GXX16=$toolkits/gcc16/bin/x86_64-conda-linux-gnu-g++
   fi
-  export TEST_NVCC TEST_GXX16
+  need_wheels cmake-old cmake==3.22.6
+  need_wheels cmake-new cmake==4.5.1
+  TEST_CMAKE_OLD=$toolkits/cmake-old/cmake/data/bin/cmake TEST_CMAKE_NEW=$toolkits/cmake-new/cmake/data/bin/cmake
+  export TEST_NVCC TEST_GXX16 TEST_CMAKE_OLD TEST_CMAKE_NEW
 }
