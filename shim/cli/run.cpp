@@ -1,5 +1,6 @@
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "journal/views.hpp"
 #include "launch/build_environment.hpp"
 #include "launch/mirror.hpp"
 #include "launch/run_log.hpp"
@@ -11,17 +12,18 @@ namespace {
 
 int run_build(const Strings& command, const Setup& setup) {
   const fs::path mirror = make_stable_mirror(setup);
-  RunLog log(mirror);
+  RunLog log(mirror, command);
   Invocation build{command, build_environment(mirror, setup, command)};
   build.environment.merge(log.variables());
   const int wait_status = supervise(build, [&log] { log.show_new_notes(); });
   log.show_new_notes();
+  log.finish(shell_status(wait_status));
   if (!log.saw_a_call()) {
-    say(
-        cat("no nvcc call came through the shim. Either nothing needed compiling, or the build names nvcc by "
-            "its path; "
-            "then point it at ",
-            mirror / "bin/nvcc", ", or configure it afresh under 'run'"));
+    say(cat(
+        "no nvcc call came through the shim. Either nothing needed compiling, or the build names nvcc by ",
+        "its path; then point it at ", mirror / "bin/nvcc", ", or configure it afresh under 'run'"));
+  } else if (!setup.policy.quiet.value) {
+    say(summarise(log.build()) + "; see 'nvcc-shim report'");
   }
   return wait_status;
 }

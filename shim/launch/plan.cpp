@@ -28,6 +28,33 @@ std::string write_options_file(const std::string& text) {
   return cat("/proc/self/fd/", memory.release());
 }
 
+Arguments threading_options(const Command& command, std::optional<Threading> threading) {
+  Arguments options;
+  const Argument* asked = command.last("threads");
+  if (threading && (threading->threads > 1 || asked != nullptr)) {
+    options.push_back(make_argument("threads", cat(threading->threads)));
+  } else if (asked != nullptr) {
+    options.push_back(make_argument("threads", asked->value));
+  }
+  if (threading ? threading->uses_jobserver : command.has("jobserver"))
+    options.push_back(make_argument("jobserver"));
+  return options;
+}
+
+Command with_threading(Command command, Threading threading) {
+  Change change{"threads", {}};
+  change.remove_all(command, "jobserver");  // nvcc would hoard make's tokens, and lose them when killed
+  for (Argument& option : threading_options(command, threading)) {
+    if (option.is("threads")) {
+      change.set_single(command, std::move(option));
+    } else {
+      change.additions.push_back(std::move(option));
+    }
+  }
+  apply_change(std::move(change), command);
+  return command;
+}
+
 }  // namespace
 
 Plan plan_call(const Strings& words, const Setup& setup) {
@@ -35,10 +62,12 @@ Plan plan_call(const Strings& words, const Setup& setup) {
     const Call call{words, variable(kPrependVariable), variable(kAppendVariable), variable(kCcbinVariable)};
     Rewrite result =
         rewrite(parse_call(call, read_options_file), setup.toolkit, setup.policy, ThisMachine(setup.toolkit));
-    Invocation invocation =
-        print_command(runnable_nvcc(setup, result.command), result.command, write_options_file);
-    if (setup.toolkit.is_wrapper) guard_against_loop(invocation);
-    return {std::move(invocation), std::move(result)};
+    Plan plan{{}, std::move(result)};
+    if (!setup.policy.launcher.value.empty())
+      plan.launcher = prepare_launcher(plan.rewrite, runnable_nvcc(setup, plan.rewrite.command),
+                                       setup.toolkit, setup.policy);
+    plan.invocation = invocation_of(plan, setup);
+    return plan;
   } catch (const Misencoded& problem) {
     Plan plan = plan_unchanged(words, runnable_nvcc(setup), problem.what());
     plan.rewrite.notes.push_back(cat("warning: ", problem.what()));
@@ -46,6 +75,17 @@ Plan plan_call(const Strings& words, const Setup& setup) {
   } catch (const Unparsable& problem) {
     return plan_unchanged(words, runnable_nvcc(setup), problem.what());
   }
+}
+
+Invocation invocation_of(const Plan& plan, const Setup& setup, std::optional<Threading> threading) {
+  const Command& command = plan.rewrite.command;
+  if (plan.launcher) return launch_with(*plan.launcher, threading_options(command, threading));
+  const fs::path nvcc = runnable_nvcc(setup, command);
+  Invocation invocation = threading
+                              ? print_command(nvcc, with_threading(command, *threading), write_options_file)
+                              : print_command(nvcc, command, write_options_file);
+  if (setup.toolkit.is_wrapper) guard_against_loop(invocation);
+  return invocation;
 }
 
 Plan plan_unchanged(const Strings& words, const fs::path& nvcc, std::string why) {

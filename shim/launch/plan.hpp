@@ -1,5 +1,7 @@
 #pragma once
 
+#include "governor/governor.hpp"
+#include "launch/launcher.hpp"
 #include "launch/setup.hpp"
 #include "rewrite/rewrite.hpp"
 
@@ -10,9 +12,13 @@ struct Plan {
   Invocation invocation;
   Rewrite rewrite = {};
   std::string why_unchanged = {};  ///< set if the shim gave up on the call
+  std::optional<Launcher> launcher = {};
 };
 
 Plan plan_call(const Strings& words, const Setup& setup);
+
+/// The plan's call with the governor's threads, or with the policy's if there are none.
+Invocation invocation_of(const Plan& plan, const Setup& setup, std::optional<Threading> threading = {});
 
 /// The call as it came.
 Plan plan_unchanged(const Strings& words, const fs::path& nvcc, std::string why);

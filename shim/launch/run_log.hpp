@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "journal/build.hpp"
 #include "util/environment.hpp"
 
 // How the calls of a build reach the `run` above them, whose stderr the build tool cannot swallow.
@@ -11,10 +12,14 @@ namespace shim {
 /// Hands a call's notes to the `run` above it, or prints them where there is none.
 void deliver_notes(const Strings& notes, const std::optional<fs::path>& mirror);
 
+/// Writes a call into the journal, as part of the `run` above it.
+void record_call(CallRecord call, const std::optional<fs::path>& mirror);
+bool is_under_run();
+
 /// The receiving end, for as long as one `run` lasts.
 class RunLog {
  public:
-  explicit RunLog(fs::path mirror);
+  RunLog(fs::path mirror, const Strings& command);
   RunLog(const RunLog&) = delete;
   ~RunLog();
 
@@ -23,10 +28,15 @@ class RunLog {
   /// Prints each note that has arrived and was not printed before.
   void show_new_notes();
   bool saw_a_call() const;
+  /// Records the end of the run.
+  void finish(int status);
+  /// What the journal has on this run.
+  Build build() const;
 
  private:
   fs::path mirror_;
   std::string mirror_stamp_;
+  RunRecord run_;
   fs::path file_;
   Descriptor reader_;
   std::string partial_line_;

@@ -1,5 +1,7 @@
 #include "launch/stand_in.hpp"
 
+#include "launch/cache_in_front.hpp"
+#include "launch/carry_out.hpp"
 #include "launch/cmake_identification.hpp"
 #include "launch/explanation.hpp"
 #include "launch/mirror_record.hpp"
@@ -30,12 +32,13 @@ int stand_in_for_nvcc(const Strings& words) {
     exec(plan_unchanged(words, find_nvcc_without_policy(mirror), std::move(*reason)).invocation);
   }
   const Setup setup = load_setup({}, mirror);
-  const Plan plan = plan_call(words, setup);
+  Plan plan = plan_call(words, setup);
   deliver_notes(plan.rewrite.notes, mirror);
   log_call(words, plan, setup.toolkit);
   if (const auto status = answer_version_query(plan, setup)) return *status;
   if (const auto status = answer_cmake_identification(plan)) return *status;
-  exec(plan.invocation);
+  if (const auto wait_status = answer_cache_in_front(plan, setup)) exit_like(*wait_status);
+  carry_out(std::move(plan), setup);
 }
 
 }  // namespace shim

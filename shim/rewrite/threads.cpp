@@ -1,17 +1,21 @@
-// threads: how many of its steps nvcc runs at once.
+// threads: how many of its steps nvcc runs at once. Under `auto` this is the count for a machine that is
+// otherwise idle, which the governor then fits to the moment.
+
+#include "rewrite/threads.hpp"
 
 #include <set>
 
+#include "governor/sharing.hpp"
 #include "rewrite/target_arguments.hpp"
 
 namespace shim {
 namespace {
 
-constexpr ByteSize kMemoryPerThread = mebibytes(2048);
+constexpr ByteSize kLightestThread = mebibytes(256);
 constexpr Version kFirstToDryRunWithThreads{12, 9};
 
-/// nvcc's threads take one virtual architecture each, and then one cubin each.
-int useful_threads(const Command& command, const Context& context) {
+/// nvcc compiles for each virtual architecture, and then for each cubin.
+int count_device_compiles(const Command& command, const Context& context) {
   if (context.toolkit.support.empty()) return 1;
   std::set<Arch> virtuals;
   std::set<Arch> cubins;
@@ -20,6 +24,48 @@ int useful_threads(const Command& command, const Context& context) {
     if (target.image.code == Code::cubin) cubins.insert(target.image.arch);
   }
   return context.work.cuda_sources * static_cast<int>(std::max(virtuals.size(), cubins.size()));
+}
+
+/// The host's front end runs beside them.
+int count_parallel_steps(int device_compiles, const Context& context) {
+  return device_compiles + context.work.cuda_sources;
+}
+
+int count_in(const Argument& threads, const Resources& resources) {
+  const int count = parse_count(threads.value).value_or(1);
+  return count == 0 ? resources.cores : count;
+}
+
+int threads_within(ByteSize memory, ByteSize per_thread, const Resources& resources) {
+  return static_cast<int>(
+      std::clamp<std::uint64_t>(memory.bytes / per_thread.bytes, 1, unsigned(resources.cores)));
+}
+
+void choose_count(Change& change, const Command& command, const Context& context) {
+  const Argument* asked = command.last("threads");
+  const int device_compiles = count_device_compiles(command, context);
+  if (device_compiles <= 1 && asked == nullptr) return;
+  if (asked != nullptr && !parse_count(asked->value)) return;  // for nvcc to refuse
+
+  const Resources resources = context.machine.resources();
+  const ByteSize memory =
+      std::min(resources.free_memory, context.policy.memory.value.of(resources.total_memory));
+  const int wanted =
+      asked != nullptr ? count_in(*asked, resources) : count_parallel_steps(device_compiles, context);
+  const int count = std::min(wanted, threads_within(memory, kUnseenPerThread, resources));
+  if (asked != nullptr ? cat(count) == asked->value : count == 1) return;
+  change.reason =
+      cat(asked != nullptr ? "the build's count is capped by " : "the steps can run side by side on ",
+          counted(resources.cores, "core"), " and ", memory,
+          " of memory; the governor fits the count to other calls and to the file's real needs");
+  change.set_single(command, make_argument("threads", cat(count)));
+}
+
+/// The build's own --threads, which the pass may have replaced.
+const Argument* asked_threads(const Rewrite& rewrite) {
+  const auto change = std::ranges::find(rewrite.changes, "threads", &AppliedChange::rule);
+  if (change == rewrite.changes.end()) return rewrite.command.last("threads");
+  return change->removed.empty() ? nullptr : &change->removed.back();
 }
 
 }  // namespace
@@ -35,28 +81,29 @@ Change set_threads(const Command& command, const Context& context) {
   }
   // Threads would shuffle the verbose lines that CMake reads.
   if (context.work.is_cmake_probe || context.work.includes(Phase::preprocess)) return {};
-  const Argument* asked = command.last("threads");
-  if (context.work.cuda_sources == 0 && asked == nullptr) return {};
+  if (context.work.cuda_sources == 0 && !command.has("threads")) return {};
 
-  int count = choice.pin;
-  change.reason = "the policy sets the count";
   if (choice.mode == choice.automatic) {
-    const int useful = useful_threads(command, context);
-    if (useful <= 1 && asked == nullptr) return {};
-    const Resources resources = context.machine.resources();
-    const ByteSize memory =
-        std::min(resources.free_memory, context.policy.memory.value.of(resources.total_memory));
-    const int limit =
-        std::max(1, std::min(resources.cores, static_cast<int>(memory.bytes / kMemoryPerThread.bytes)));
-    const int wanted = asked != nullptr ? parse_count(asked->value).value_or(1) : useful;
-    if (asked != nullptr && wanted != 0 && wanted <= limit) return {};
-    count = wanted == 0 ? limit : std::min(wanted, limit);
-    if (count == 1 && asked == nullptr) return {};
-    change.reason =
-        cat(useful, " steps can run at once, on ", resources.cores, " cores with ", memory, " of memory");
+    choose_count(change, command, context);
+  } else {
+    change.reason = "the policy sets the count";
+    change.set_single(command, make_argument("threads", cat(choice.pin)));
   }
-  change.set_single(command, make_argument("threads", cat(count)));
   return change;
+}
+
+int most_concurrent_steps(const Rewrite& rewrite, const Context& context, const Resources& resources) {
+  const bool is_automatic = context.policy.threads.value.mode == Choice<int>::automatic;
+  const Argument* asked = is_automatic ? asked_threads(rewrite) : rewrite.command.last("threads");
+  const int device_compiles = count_device_compiles(rewrite.command, context);
+  int most = count_parallel_steps(device_compiles, context);
+  if (asked != nullptr) {
+    most = std::min(most, count_in(*asked, resources));
+  } else if (!is_automatic || device_compiles <= 1) {
+    return 1;
+  }
+  const ByteSize budget = context.policy.memory.value.of(resources.total_memory);
+  return is_automatic ? std::min(most, threads_within(budget, kLightestThread, resources)) : most;
 }
 
 }  // namespace shim

@@ -1,5 +1,7 @@
 #include "util/directories.hpp"
 
+#include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,6 +23,17 @@ bool make_writable(const fs::path& path) {
   return is_writable() || (make_private_directories(path) && is_writable());
 }
 
+std::optional<fs::path> claim_private_directory(const fs::path& path) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) != 0) {
+    make_private_directories(path);
+    if (lstat(path.c_str(), &status) != 0) return std::nullopt;
+  }
+  const bool is_private =
+      S_ISDIR(status.st_mode) && status.st_uid == geteuid() && (status.st_mode & 077) == 0;
+  return is_private ? std::optional(path) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<fs::path> user_directory(Storage storage) {
@@ -37,15 +50,7 @@ std::optional<fs::path> user_directory(Storage storage) {
 
 std::optional<fs::path> private_temporary_directory() {
   // Not TMPDIR: build tools give each job its own, and the calls of one user must meet here.
-  const fs::path path = cat("/tmp/nvcc-shim-", geteuid());
-  struct stat status {};
-  if (lstat(path.c_str(), &status) != 0) {
-    mkdir(path.c_str(), 0700);
-    if (lstat(path.c_str(), &status) != 0) return std::nullopt;
-  }
-  const bool is_private =
-      S_ISDIR(status.st_mode) && status.st_uid == geteuid() && (status.st_mode & 077) == 0;
-  return is_private ? std::optional(path) : std::nullopt;
+  return claim_private_directory(cat("/tmp/nvcc-shim-", geteuid()));
 }
 
 std::optional<fs::path> writable_directory(Storage storage, const fs::path& name) {
@@ -53,6 +58,23 @@ std::optional<fs::path> writable_directory(Storage storage, const fs::path& name
   if (const auto base = private_temporary_directory(); base && make_writable(*base / name))
     return *base / name;
   return std::nullopt;
+}
+
+std::optional<fs::path> runtime_directory() {
+  const fs::path named = variable("NVCC_SHIM_RUNTIME_DIR");
+  // A directory for each user, so that the variable may name a shared one.
+  return named.is_absolute() ? claim_private_directory(named / cat("nvcc-shim-", geteuid()))
+                             : private_temporary_directory();
+}
+
+Descriptor open_private_file(const fs::path& path, int flags) {
+  rlimit largest{};
+  if (getrlimit(RLIMIT_FSIZE, &largest) == 0 && largest.rlim_cur < mebibytes(64).bytes) return Descriptor();
+  Descriptor file(open(path.c_str(), flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600));
+  struct stat status {};
+  if (!file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid())
+    return Descriptor();
+  return file.get() > STDERR_FILENO ? std::move(file) : Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, 3));
 }
 
 }  // namespace shim

@@ -1,0 +1,70 @@
+#include "governor/history.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "util/directories.hpp"
+
+namespace shim {
+namespace {
+
+constexpr const char* kHistoryName = "history.1";  // the number is the version of Entry
+constexpr std::uint64_t kBuckets = 16384;
+
+struct Entry {
+  std::uint64_t key = 0;
+  std::uint32_t mebibytes = 0;
+  std::uint32_t complement = 0;
+
+  bool is_for(std::uint64_t wanted) const { return key == wanted && complement == ~mebibytes; }
+};
+
+/// The newest entry comes first.
+using Bucket = std::array<Entry, 4>;
+
+off_t bucket_offset(std::uint64_t key) { return static_cast<off_t>(key % kBuckets * sizeof(Bucket)); }
+
+Bucket read_bucket(int file, std::uint64_t key) {
+  Bucket bucket;
+  return pread(file, bucket.data(), sizeof bucket, bucket_offset(key)) < 0 ? Bucket() : bucket;
+}
+
+std::string portable_name(const std::string& source) {
+  std::error_code no_working_directory;
+  const fs::path path = fs::absolute(source, no_working_directory).lexically_normal();
+  return path.parent_path().filename() / path.filename();
+}
+
+}  // namespace
+
+History::History(const std::optional<fs::path>& directory, const Strings& sources, const fs::path& output) {
+  if (directory) file_ = open_private_file(*directory / kHistoryName, O_RDWR | O_CREAT);
+  const std::string name = join(sources, "\n", portable_name);
+  keys_[0] = std::stoull(digest(cat(name, '\0', output.filename())), nullptr, 16);
+  keys_[1] = std::stoull(digest(name), nullptr, 16);
+}
+
+std::optional<ByteSize> History::recall() const {
+  for (const std::uint64_t key : keys_) {
+    for (const Entry& entry : read_bucket(file_.get(), key)) {
+      if (entry.is_for(key)) return mebibytes(entry.mebibytes);
+    }
+  }
+  return std::nullopt;
+}
+
+void History::remember(ByteSize per_thread) const {
+  const auto size = static_cast<std::uint32_t>(per_thread.bytes / mebibytes(1).bytes + 1);
+  for (const std::uint64_t key : keys_) {
+    Bucket bucket = read_bucket(file_.get(), key);
+    auto* const replaced = std::find_if(bucket.begin(), bucket.end() - 1,
+                                        [key](const Entry& entry) { return entry.key == key; });
+    std::rotate(bucket.begin(), replaced, replaced + 1);
+    bucket[0] = {key, size, ~size};
+    if (pwrite(file_.get(), bucket.data(), sizeof bucket, bucket_offset(key)) < 0) return;
+  }
+}
+
+}  // namespace shim

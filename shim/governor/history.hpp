@@ -1,0 +1,24 @@
+#pragma once
+
+#include "util/files.hpp"
+
+namespace shim {
+
+/// The most memory that one step needed when a file was last compiled.
+///
+/// A file is known by its name and that of its directory, since pip and packagers unpack to a new place each
+/// time. One source that is built into several objects has an entry for each. The store is a hash table of
+/// fixed size that needs no lock: a damaged or displaced entry only makes a file unseen.
+class History {
+ public:
+  History(const std::optional<fs::path>& directory, const Strings& sources, const fs::path& output);
+
+  std::optional<ByteSize> recall() const;
+  void remember(ByteSize per_thread) const;
+
+ private:
+  Descriptor file_;
+  std::uint64_t keys_[2] = {};  ///< with the output's name, and without
+};
+
+}  // namespace shim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "util/numbers.hpp"
+#include "util/resources.hpp"
+
+// The rules by which concurrent calls share the machine. Each call applies them for itself.
+//
+// Memory decides who may start. Cores only limit further threads, and may be taken twice over: the kernel
+// shares them out at next to no cost, while an idle core is lost for good.
+
+namespace shim {
+
+/// Assumed for a file that nothing is known about.
+inline constexpr ByteSize kUnseenPerThread = mebibytes(2048);
+
+/// What one call holds, or waits for.
+struct Claim {
+  Duration arrival = {};  ///< the earlier call goes first
+  ByteSize per_thread;    ///< what one of its steps is expected to need
+  ByteSize used;          ///< by all of its processes, as last measured
+  int threads = 1;
+  pid_t process = 0;
+  bool is_running = false;
+  bool wants_more = false;      ///< it would take another thread
+  bool runs_alone = false;      ///< it was killed for memory before
+  bool is_new_finding = false;  ///< its file was unseen, and `per_thread` has been measured since
+
+  ByteSize reserved() const { return std::max(per_thread * threads, used); }
+};
+
+using Claims = std::vector<Claim>;
+
+struct Limits {
+  int cores = 1;
+  ByteSize budget;  ///< for all calls together
+  ByteSize spare;   ///< what nobody uses now, less a margin for the rest of the machine
+};
+
+Limits limits_of(const Resources& resources, ByteSize budget);
+
+ByteSize total_used(const Claims& claims);
+
+/// In order of arrival, when there is memory for it. The oldest call starts whatever it needs.
+bool may_start(const Claim& mine, const Claims& others, const Limits& limits);
+
+/// For a call whose count cannot change later. It leaves half of the room to the calls that may follow.
+int threads_at_start(const Claim& mine, const Claims& others, const Limits& limits);
+
+/// Calls that wait, and those with fewer threads, come first.
+bool may_add_thread(const Claim& mine, const Claims& others, const Limits& limits);
+
+/// Whether the estimates were so wrong that this call has to make way for older ones, or do with fewer
+/// threads.
+bool must_give_way(const Claim& mine, const Claims& others, const Limits& limits);
+
+/// The files of a project are alike, so the other unseen ones are a better guide than a constant.
+ByteSize guess_per_thread(const Claims& others);
+
+/// Why `may_start` says no.
+std::string describe_obstacle(const Claim& mine, const Claims& others, const Limits& limits);
+
+}  // namespace shim

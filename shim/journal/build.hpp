@@ -1,0 +1,30 @@
+#pragma once
+
+#include "journal/records.hpp"
+
+namespace shim {
+
+/// The calls that a report is about, and their totals.
+struct Build {
+  std::optional<RunRecord> run;      ///< none if the calls are those of the whole journal
+  std::vector<CallRecord> compiles;  ///< the slowest first
+  int other_calls = 0;               ///< links and the like, which are not timed
+  int failed = 0;
+  int changed = 0;
+  int restarts = 0;
+  Duration start = {};
+  Duration wall = {};
+  Duration cpu = {};
+  Duration waited = {};
+  ByteSize peak;
+  std::vector<std::pair<RecordedChange, int>>
+      changes;  ///< each with its number of calls, the commonest first
+};
+
+/// The `run` that started last, if any.
+std::optional<RunRecord> last_run(const Records& records);
+
+/// The calls of `run`, or all of them.
+Build gather_build(const Records& records, const std::optional<RunRecord>& run);
+
+}  // namespace shim

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "journal/build.hpp"
+#include "util/terminal.hpp"
+
+namespace shim {
+
+/// One line.
+std::string summarise(const Build& build);
+
+std::string report_as_text(const Build& build, const Painter& paint);
+std::string report_as_json(const Build& build);
+
+/// In the Trace Event format, which Perfetto opens. Calls that overlap get a track each.
+std::string report_as_trace(const Build& build);
+
+}  // namespace shim
