@@ -26,7 +26,14 @@ void Estimate::expect_more() { known_ = std::max(per_thread(), percent_of(peak_,
 ByteSize Estimate::per_thread() const {
   if (known_) return std::max(percent_of(std::max(*known_, peak_), kForKnownFile), kLeastPerThread);
   if (saw_a_whole_step_) return std::max(percent_of(peak_, kAfterOneStep), kLeastPerThread);
-  return std::max(percent_of(peak_, kWhileGrowing), guess_);
+  return std::max(percent_of(peak_, kWhileGrowing), guess_.value_or(kLightFile));
+}
+
+Basis Estimate::basis() const {
+  if (known_) return Basis::history;
+  if (saw_a_whole_step_) return Basis::first_sight;
+  // One that has outgrown the others is not like them.
+  return guess_ && per_thread() == *guess_ ? Basis::similar_files : Basis::nothing;
 }
 
 }  // namespace shim

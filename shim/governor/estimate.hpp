@@ -18,8 +18,7 @@ class Estimate {
   void expect_more();
 
   ByteSize per_thread() const;
-  /// Whether an unseen file has been watched for long enough to say something.
-  bool is_new_finding() const { return !known_ && (saw_a_whole_step_ || per_thread() > guess_); }
+  Basis basis() const;
   /// A compiler cache's hit runs no device compiler, and says nothing about the file.
   bool saw_device_compiler() const { return device_compiler_ != 0; }
   /// Of any one process.
@@ -27,7 +26,7 @@ class Estimate {
 
  private:
   std::optional<ByteSize> known_;
-  ByteSize guess_ = kUnseenPerThread;
+  std::optional<ByteSize> guess_;
   ByteSize peak_;
   pid_t device_compiler_ = 0;  ///< the first one seen
   bool saw_a_whole_step_ = false;

@@ -63,9 +63,13 @@ class Governor {
 
   void measure_limits() { limits_ = limits_of(measure_resources(), limits_.budget); }
 
-  void post() {
+  void revise_claim() {
     claim_.per_thread = estimate_.per_thread();
-    claim_.is_new_finding = estimate_.is_new_finding();
+    claim_.basis = estimate_.basis();
+  }
+
+  void post() {
+    revise_claim();
     ledger_.post(claim_);
   }
 
@@ -112,7 +116,7 @@ class Governor {
     const Ledger::Turn turn(ledger_);
     const Claims others = ledger_.others();
     estimate_.consult(others);
-    claim_.per_thread = estimate_.per_thread();
+    revise_claim();
     claim_.is_running = is_admitted(others);
     if (claim_.is_running && chooses_count() && !jobserver_ && !claim_.runs_alone)
       claim_.threads = std::min(job_.threads, threads_at_start(claim_, others, limits_));

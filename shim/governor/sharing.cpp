@@ -12,22 +12,29 @@ bool is_older(const Claim& one, const Claim& other) {
   return std::tie(one.arrival, one.process) < std::tie(other.arrival, other.process);
 }
 
+ByteSize worst_per_thread(const Claim& claim) {
+  return claim.basis == Basis::nothing ? std::max(claim.per_thread, kHeavyFile) : claim.per_thread;
+}
+
 /// What is taken once all the claims that were added have grown to their size.
 struct Load {
   int calls = 0;
   int threads = 0;
   ByteSize reserved;
+  ByteSize at_worst;  ///< if all unknown files are heavy
   ByteSize used;
 
   void add(const Claim& claim) {
     ++calls;
     threads += claim.threads;
     reserved = reserved + claim.reserved();
+    at_worst = at_worst + std::max(worst_per_thread(claim) * claim.threads, claim.used);
     used = used + claim.used;
   }
   void add_thread(const Claim& claim) {
     ++threads;
     reserved = reserved + claim.per_thread;
+    at_worst = at_worst + worst_per_thread(claim);
   }
   ByteSize capacity(const Limits& limits) const { return std::min(limits.budget, used + limits.spare); }
   bool fits(const Limits& limits) const { return reserved <= capacity(limits); }
@@ -81,8 +88,11 @@ bool may_start(const Claim& mine, const Claims& others, const Limits& limits) {
 int threads_at_start(const Claim& mine, const Claims& others, const Limits& limits) {
   const Load load = whole_load(mine, others);
   const int for_cores = (kThreadsPerCore * limits.cores + load.calls - 1) / load.calls;
-  const std::uint64_t room = (load.capacity(limits) - load.reserved).bytes / mine.per_thread.bytes;
-  return static_cast<int>(std::min<std::uint64_t>(unsigned(for_cores), 1 + room / 2));
+  const ByteSize capacity = load.capacity(limits);
+  std::uint64_t further = (capacity - load.reserved).bytes / 2 / mine.per_thread.bytes;
+  if (mine.basis == Basis::nothing)
+    further = std::min(further, (capacity - load.at_worst).bytes / kHeavyFile.bytes);
+  return static_cast<int>(std::min<std::uint64_t>(unsigned(for_cores), 1 + further));
 }
 
 bool may_add_thread(const Claim& mine, const Claims& others, const Limits& limits) {
@@ -91,6 +101,7 @@ bool may_add_thread(const Claim& mine, const Claims& others, const Limits& limit
   for (const Claim& other : others) {
     if (other.is_running && other.wants_more && other.threads < mine.threads) load.add_thread(other);
   }
+  if (mine.basis == Basis::nothing && load.at_worst > load.capacity(limits)) return false;
   return load.threads <= kThreadsPerCore * limits.cores && load.fits(limits);
 }
 
@@ -104,15 +115,16 @@ bool must_give_way(const Claim& mine, const Claims& others, const Limits& limits
   return limits.spare.bytes == 0 && older.used + mine.used == everyone;
 }
 
-ByteSize guess_per_thread(const Claims& others) {
+std::optional<ByteSize> guess_per_thread(const Claims& others) {
   ByteSize sum;
   unsigned count = 0;
   for (const Claim& other : others) {
-    if (!other.is_new_finding) continue;
+    if (other.basis != Basis::first_sight) continue;
     sum = sum + other.per_thread;
     ++count;
   }
-  return count == 0 ? kUnseenPerThread : std::max(ByteSize{sum.bytes / count}, mebibytes(512));
+  if (count == 0) return std::nullopt;
+  return std::max(ByteSize{sum.bytes / count}, mebibytes(512));
 }
 
 std::string describe_obstacle(const Claim& mine, const Claims& others, const Limits& limits) {

@@ -10,8 +10,18 @@
 
 namespace shim {
 
-/// Assumed for a file that nothing is known about.
-inline constexpr ByteSize kUnseenPerThread = mebibytes(2048);
+/// A file that nothing is known about starts if there is room for a light one, since it can be stopped again.
+/// It gets further threads only if all such files could turn out heavy.
+inline constexpr ByteSize kLightFile = mebibytes(1024);
+inline constexpr ByteSize kHeavyFile = mebibytes(4096);
+
+/// What the estimate of a file's needs rests on.
+enum class Basis : std::uint8_t {
+  nothing,
+  similar_files,
+  first_sight,  ///< it was unseen, and has been measured since it started
+  history,
+};
 
 /// What one call holds, or waits for.
 struct Claim {
@@ -21,9 +31,9 @@ struct Claim {
   int threads = 1;
   pid_t process = 0;
   bool is_running = false;
-  bool wants_more = false;      ///< it would take another thread
-  bool runs_alone = false;      ///< it was killed for memory before
-  bool is_new_finding = false;  ///< its file was unseen, and `per_thread` has been measured since
+  bool wants_more = false;  ///< it would take another thread
+  bool runs_alone = false;  ///< it was killed for memory before
+  Basis basis = Basis::nothing;
 
   ByteSize reserved() const { return std::max(per_thread * threads, used); }
 };
@@ -54,7 +64,7 @@ bool may_add_thread(const Claim& mine, const Claims& others, const Limits& limit
 bool must_give_way(const Claim& mine, const Claims& others, const Limits& limits);
 
 /// The files of a project are alike, so the other unseen ones are a better guide than a constant.
-ByteSize guess_per_thread(const Claims& others);
+std::optional<ByteSize> guess_per_thread(const Claims& others);
 
 /// Why `may_start` says no.
 std::string describe_obstacle(const Claim& mine, const Claims& others, const Limits& limits);

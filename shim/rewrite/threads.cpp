@@ -52,7 +52,7 @@ void choose_count(Change& change, const Command& command, const Context& context
       std::min(resources.free_memory, context.policy.memory.value.of(resources.total_memory));
   const int wanted =
       asked != nullptr ? count_in(*asked, resources) : count_parallel_steps(device_compiles, context);
-  const int count = std::min(wanted, threads_within(memory, kUnseenPerThread, resources));
+  const int count = std::min(wanted, threads_within(memory, kHeavyFile, resources));
   if (asked != nullptr ? cat(count) == asked->value : count == 1) return;
   change.reason =
       cat(asked != nullptr ? "the build's count is capped by " : "the steps can run side by side on ",
