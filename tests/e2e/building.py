@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from sandbox import SHIM, need
+from sandbox import SHIM, need, need_path
 
 PROJECTS = Path(__file__).parent / "projects"
 WAYS_IN = ["run", "PATH", "CUDA_HOME"]
@@ -27,6 +27,10 @@ class Build:
 
     def __call__(self, *command, **options):
         return self.box.run([*self.prefix, *command], **options)
+
+
+def cmake_of(release):
+    return need("cmake") if release == "system" else need_path(f"TEST_CMAKE_{release.upper()}")
 
 
 def stamps(folder):

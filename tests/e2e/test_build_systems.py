@@ -10,16 +10,13 @@ from building import (
     assert_second_build_does_nothing,
     build_with_cmake,
     build_with_meson,
+    cmake_of,
     runpath,
 )
-from sandbox import need, need_path, notes
+from sandbox import need, notes
 
 slow = pytest.mark.slow
 RESPONSE_FILES = ["-DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON", "-DCMAKE_CUDA_USE_RESPONSE_FILE_FOR_OBJECTS=ON"]
-
-
-def cmake_of(release):
-    return need("cmake") if release == "system" else need_path(f"TEST_CMAKE_{release.upper()}")
 
 
 def toolkit_root(box):

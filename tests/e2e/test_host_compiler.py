@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from building import Build, build_with_cmake
+from building import Build, build_with_cmake, cmake_of
 from sandbox import need, need_path, notes
 
 
@@ -35,10 +35,14 @@ def test_a_default_that_is_too_new_gives_way(box):
     box.run("./app")
 
 
-@pytest.mark.slow
-def test_cmake_builds_with_a_default_that_is_too_new(box):
+@pytest.mark.parametrize("release", ["system", *(pytest.param(one, marks=pytest.mark.slow) for one in ("old", "new"))])
+def test_cmake_links_with_the_libstdcxx_of_a_default_that_is_too_new(box, release):
     gcc16_by_default(box)
-    build_with_cmake(Build(box, "run"), "cmake", need("cmake"))
+    build = Build(box, "run")
+    with (box.work / "sources/main.cpp").open("a") as source:  # from GCC 13 on, it needs a new symbol
+        source.write("#include <iostream>\n")
+    box.env["LDFLAGS"] = f"-Wl,-rpath,{need_path('TEST_GXX16').parents[1]}/lib"
+    build_with_cmake(build, "cmake", cmake_of(release))
 
 
 def test_allowing_an_unsupported_compiler_does_not_save_one_that_fails(cuda13):
