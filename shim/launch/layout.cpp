@@ -1,5 +1,7 @@
 #include "launch/layout.hpp"
 
+#include <sys/utsname.h>
+
 #include "nvcc/phases.hpp"
 #include "nvcc/words.hpp"
 
@@ -55,6 +57,16 @@ Links copied_root(const Toolkit& toolkit) {
   return links;
 }
 
+/// Meson looks only there for headers and libraries.
+void link_target_directory(Links& links) {
+  utsname system{};
+  uname(&system);
+  const std::string_view processor = system.machine;
+  const fs::path target = cat("targets/", processor == "aarch64" ? "sbsa" : processor, "-linux");
+  links[target / "include"] = "../../include";
+  links[target / "lib"] = "../../lib64";
+}
+
 /// A wheel cannot hold links, so libcudart.so.13 comes without the libcudart.so that -lcudart looks for.
 void link_libraries(Links& links, const fs::path& directory) {
   links.erase("lib");
@@ -72,6 +84,7 @@ Links toolkit_links(const Toolkit& toolkit, const Policy& policy) {
   Links links = toolkit.root.empty() ? made_up_root(toolkit) : copied_root(toolkit);
   links.erase("bin/nvcc");
   if (links.contains("lib")) links.emplace("lib64", "lib");
+  if (links.contains("lib64") && !links.contains("targets")) link_target_directory(links);
   if (needs_mirror_as_root(toolkit)) {
     link_libraries(links, toolkit.root / "lib");
     link_entries(links, fs::path(kRootedNvcc).parent_path(), toolkit.bin);

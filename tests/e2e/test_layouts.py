@@ -76,6 +76,7 @@ def assert_is_a_whole_cuda_home(box):
         "version.txt",
     ):
         assert (box.work / "m" / path).is_file()
+    assert list(box.work.glob("m/targets/*/lib/libcudart_static.a"))  # for a current Meson
     assert list((box.work / "m/nvvm/libdevice").glob("*.bc"))
     box.write("host.cpp", "#include <cuda_runtime_api.h>\n#include <cstdlib>\nint main() { cudaGetLastError(); }\n")
     box.run("g++ -isystem m/include host.cpp -Lm/lib64 -lcudart")  # as PyTorch does
