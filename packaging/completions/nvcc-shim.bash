@@ -18,7 +18,7 @@ _nvcc_shim_options() {
     audit) options+=' --require --partial --json' ;;
     env) options+=' --shell --format' ;;
     policy) options+=' --presets --check' ;;
-    report) options+=' --json --trace' ;;
+    report) options+=' --all --json --trace' ;;
     targets) options+=' --format' ;;
   esac
   _nvcc_shim_words "$options"

@@ -78,6 +78,7 @@ complete -c nvcc-shim -n '__nvcc_shim_in targets' -l format -x -a 'torch cmake n
 complete -c nvcc-shim -n '__nvcc_shim_in audit' -l require -x -a 'all all-major local' -d 'Fail unless these GPUs are served'
 complete -c nvcc-shim -n '__nvcc_shim_in audit' -l partial -x -a 'auto allow fail' \
     -d 'Whether to pass a GPU that only some kernels serve'
+complete -c nvcc-shim -n '__nvcc_shim_in report' -l all -d 'Every call in the journal, not only the last run'
 complete -c nvcc-shim -n '__nvcc_shim_in report' -l trace -rF -d 'Write a trace for Perfetto'
 complete -c nvcc-shim -n '__nvcc_shim_in policy' -a '(__nvcc_shim_presets)'
 complete -c nvcc-shim -n '__nvcc_shim_in policy' -l presets -d 'List the built-in presets'

@@ -61,7 +61,10 @@ case $words[1] in
       '--partial=[whether to pass a GPU that only some kernels serve]:verdict:(auto allow fail)' '*:file:_files'
     ;;
   doctor) _arguments $common $json ;;
-  report) _arguments $common $json '--trace=[write a trace for Perfetto]:file:_files' ;;
+  report)
+    _arguments $common $json '--all[every call in the journal, not only the last run]' \
+      '--trace=[write a trace for Perfetto]:file:_files'
+    ;;
   policy)
     _arguments $common '--presets[list the built-in presets]' \
       '*--check=[check a policy on its own]:policy:_nvcc_shim_policies' '1:policy:_nvcc_shim_policies'

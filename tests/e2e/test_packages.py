@@ -117,7 +117,8 @@ def check_example(box, package, build):
     """The package serves the promised GPUs, and neither it nor the debug information tells of the shim."""
     unpacked = box.work / "example"
     box.run(["mkdir", unpacked])
-    box.run(["bsdtar", "-xf", package, "-C", unpacked, "--exclude", ".BUILDINFO"])
+    # makepkg's records list the build dependencies.
+    box.run(["bsdtar", "-xf", package, "-C", unpacked, "--exclude=.*INFO"])
     binaries = [
         one(unpacked, "usr/bin/*"),
         *(one(unpacked, f"usr/lib*/libfused_{n}.a") for n in ("kernels", "reductions")),

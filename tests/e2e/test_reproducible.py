@@ -1,7 +1,9 @@
 """`reproducible: true`: the same call gives the same bytes."""
 
+import re
+
 import pytest
-from sandbox import notes
+from sandbox import need, notes
 
 # With no external definition to name the module after, nvcc takes its process ID.
 HIDDEN = """
@@ -104,3 +106,13 @@ def test_a_toolkit_without_a_seed_says_what_stays_random(each):
     each.policy("reproducible: true\n")
     said = any("no --frandom-seed" in note for note in notes(each.run("nvcc --dryrun -c k.cu -o k.o")))
     assert said == (each.toolkit.version < (12, 9))
+
+
+@pytest.mark.slow
+def test_a_compiler_cache_still_hits(box):
+    need("ccache")
+    box.env |= {"CCACHE_DIR": box.root / "ccache"}
+    box.policy("reproducible: true\nlauncher: ccache\n")
+    first, second = outputs_of_two_runs(box, "-c k.cu", env=None)
+    assert first == second
+    assert re.search(r"^(direct|preprocessed)_cache_hit\t1$", box.run("ccache --print-stats").stdout, re.MULTILINE)
