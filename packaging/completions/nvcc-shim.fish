@@ -35,7 +35,8 @@ end
 function __nvcc_shim_build_command
     set -l words (__nvcc_shim_words)[2..]
     test "$words[1]" = --; and set -e words[1]
-    complete -C (string join -- ' ' (string escape -- $words) (commandline -ct) | string collect -a)
+    set -l line (string escape -- $words) (commandline -ct)
+    complete --do-complete="$line"
 end
 
 function __nvcc_shim_presets
