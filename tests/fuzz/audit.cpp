@@ -1,0 +1,76 @@
+// All that audit reads: ELF, fat binaries, cubins, PTX, static libraries and zip files.
+
+#include "audit/device_code.hpp"
+#include "audit/presentation.hpp"
+#include "audit/samples.hpp"
+#include "audit/static_library.hpp"
+#include "fuzz_target.hpp"
+
+namespace shim {
+namespace {
+
+Scan scan_of(std::string_view content) {
+  return scan_paths({fuzz_scratch().write("audited", content)}, {mebibytes(4), 100});
+}
+
+/// Straight from the heap, where AddressSanitizer sees the bounds that it cannot see in a mapped file.
+void read_in_place(std::string_view input) {
+  try {
+    if (is_static_library(input)) read_static_library(input);
+    if (may_hold_device_code(input)) read_device_code(input);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+std::string images_in(const Scan& scan) {
+  return join(scan.binaries, "", [](const Binary& binary) {
+    return join(binary.code, "", [](const FatBinary& fat) { return join(fat.images, " ") + ';'; });
+  });
+}
+
+void fuzz_audit(std::string_view input) {
+  read_in_place(input);
+  if (input.starts_with("!<thin>")) return;  // it would open whatever files it names
+
+  const Scan scan = scan_of(input);
+  CHECK(scan.binaries.size() + scan.unreadable.size() > 0);
+  for (const Binary& binary : scan.binaries) {
+    for (const FatBinary& fat : binary.code) {
+      CHECK_FALSE(fat.images.empty());
+      CHECK(std::ranges::is_sorted(fat.images));
+    }
+  }
+  const Verdict verdict = judge(scan, {{{75}}, {{120}, true}}, PartialRule::fail);
+  CHECK(verdict.missing.empty() == verdict.messages.empty());
+  CHECK(split(audit_table(scan, verdict), "\n").size() ==
+        scan.binaries.size() + (scan.binaries.empty() ? 0 : 1));
+  CHECK(audit_json(scan, verdict).ends_with("}\n"));
+  // A file means the same in a wheel.
+  if (may_hold_device_code(input.substr(0, 1024)))
+    CHECK(images_in(scan_of(samples::zip({{"member", std::string(input)}}))) == images_in(scan));
+}
+
+Strings audit_seeds() {
+  using namespace samples;
+  const std::string linked =
+      elf({{".nv_fatbin", fat_binary("sm_80") + fat_binary_of(entry("sm_75", cubin(75)))},
+           {"__nv_relfatbin", fat_binary("compute_80 lto_90a")},
+           {".nvFatBinSegment", link_wrapper(0)},
+           {".rela.dyn", pack(Elf64_Rela{8, 0, 0})}});
+  const std::string library = archive({{"//", "long.o/\n"}, {"/0", linked}, {"#1/1", "b" + cubin(80)}});
+  const std::string ptx = "// x\n/* y */.version 9.0\n.target sm_100f, debug\n";
+  return {linked,
+          library,
+          ptx,
+          elf({{".nv.compat", std::string("\2\11\1\0", 4)}}, EM_CUDA, 0x5a00, 8),
+          fat_binary_of(entry("sm_90", "compressed", 4000)),
+          "!<thin>\n" + ar_header("a.o/", 1),
+          zip({{"k.ptx", ptx}, {"k.cubin", cubin(90)}, {"w.whl", zip({{"a.so", object("sm_80")}})}}),
+          zip({{"deflated", std::string("\1\4\0\xfb\xff", 5) + "data"}}, 8)};
+}
+
+[[maybe_unused]] const bool kAudit = register_fuzz_target("audit", {fuzz_audit, audit_seeds});
+
+}  // namespace
+}  // namespace shim

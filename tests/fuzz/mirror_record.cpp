@@ -1,0 +1,38 @@
+#include "launch/mirror_record.hpp"
+
+#include "fuzz_target.hpp"
+#include "util/error.hpp"
+
+namespace shim {
+namespace {
+
+Layers layers_in(std::string_view record) {
+  fuzz_scratch().write(fs::path(kRecordDirectory) / "mirror", record);
+  return read_mirror_layers(fuzz_scratch().path());
+}
+
+void fuzz_mirror_record(std::string_view input) {
+  // Any text survives being recorded.
+  const Layers recorded =
+      layers_in(format_mirror_record({{Layer::Kind::assignment, std::string(input), "fuzz"}}));
+  REQUIRE(recorded.size() == 1);
+  CHECK(recorded[0].text == input);
+
+  std::string record;
+  try {
+    record = format_mirror_record(layers_in(input));
+  } catch (const Error&) {
+    return;
+  }
+  CHECK(format_mirror_record(layers_in(record)) == record);
+}
+
+Strings mirror_record_seeds() {
+  return {"nvcc-shim mirror 1\noptional /etc/p.yaml\npolicy apex\nset defines=A\\\\B\\nC\npolicy apex\n"};
+}
+
+[[maybe_unused]] const bool kMirrorRecord =
+    register_fuzz_target("mirror_record", {fuzz_mirror_record, mirror_record_seeds});
+
+}  // namespace
+}  // namespace shim

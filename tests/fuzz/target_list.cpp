@@ -1,0 +1,38 @@
+#include "targets/target_list.hpp"
+
+#include <set>
+
+#include "fuzz_target.hpp"
+#include "util/error.hpp"
+
+namespace shim {
+namespace {
+
+std::string sorted_images(const TargetList& list) {
+  return join(std::set(list.images.begin(), list.images.end()), " ");
+}
+
+void fuzz_target_list(std::string_view input) {
+  TargetList list;
+  try {
+    list = parse_target_list(input);
+  } catch (const Error&) {
+    return;
+  }
+  const TargetList again = parse_target_list(to_string(list));
+  CHECK(sorted_images(again) == sorted_images(list));
+  CHECK(to_string(again) == to_string(list));
+  for (const Image image : list.images) CHECK((parse_image(to_string(image)) == image));
+  for (const std::string_view format : kListFormats)
+    CHECK(format_target_list(list.images, format).empty() == list.images.empty());
+}
+
+Strings target_list_seeds() {
+  return {"7.5;8.0 9.0a,12.0+PTX", "SM_80 compute_100f 80-real 90-virtual", "all all-major local"};
+}
+
+[[maybe_unused]] const bool kTargetList =
+    register_fuzz_target("target_list", {fuzz_target_list, target_list_seeds});
+
+}  // namespace
+}  // namespace shim
