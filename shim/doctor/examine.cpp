@@ -44,7 +44,7 @@ Diagnosis examine(const Layers& flags) {
       {"targets", check_targets, "change the policy's targets, or use another toolkit", {"toolkit"}},
       {"caches", check_caches, kMendIt},
       {"memory", check_memory, kMendIt},
-      {"compile", check_compile, kMendIt, {"toolkit", "compiler", "glibc", "targets", "caches"}},
+      {"compile", check_compile, kMendIt, {"toolkit", "compiler", "glibc", "targets"}},
       {"driver", check_driver, kMendIt, {"compile"}},
   };
   Examination examination;

@@ -1,6 +1,7 @@
 // caches and memory.
 
 #include "doctor/checks.hpp"
+#include "launch/launcher.hpp"
 #include "util/directories.hpp"
 #include "util/resources.hpp"
 
@@ -30,24 +31,44 @@ std::optional<std::string> ccache_in_front() {
   return std::nullopt;
 }
 
+Observation judge_ccache_in_front(const std::string& cause) {
+  const auto ccache = find_program("ccache");
+  const bool skips_the_shim =
+      ccache && trim(capture({{*ccache, "--get-config", "depend_mode"}}).output) == "true";
+  if (!skips_the_shim)
+    return {Health::ok, cat(cause, " puts ccache before the shim, which adds its changes to ccache's key")};
+  return {
+      Health::warning,
+      cat(cause,
+          " puts ccache before the shim, and in depend mode it can return objects made under another policy"),
+      "build under 'nvcc-shim run', or remove that and set 'launcher: ccache' in the policy"};
+}
+
+Observation judge_launcher(const Setup& setup) {
+  const auto& [name, place] = setup.policy.launcher;
+  if (name.empty()) return {Health::ok, "the policy has no launcher"};
+  const auto program = find_program(name);
+  const std::string subject = cat("the launcher '", name, "' (", place, ')');
+  if (!program)
+    return {Health::warning, subject + " is not installed, so nothing is cached",
+            "install it, or set launcher to none"};
+  Launcher launcher;
+  launcher.invocation.argv = {*program, setup.toolkit.nvcc};
+  if (!setup.toolkit.support.empty() && is_out_of_order(launcher))
+    return {Health::warning, subject + " fails where nvcc alone works",
+            "check its configuration, and that it can write its directory"};
+  return {Health::ok, subject + " runs behind the shim"};
+}
+
 }  // namespace
 
 Observations check_caches(Examination& examination) {
-  Observations problems;
-  check_storage(Storage::cache, "XDG_CACHE_HOME", "the toolkit's facts", problems);
-  check_storage(Storage::state, "XDG_STATE_HOME", "mirrors", problems);
-  const auto& [launcher, place] = examination.setup.policy.launcher;
-  if (!launcher.empty() && !find_program(launcher))
-    problems.push_back({Health::fault, cat(place, ": the launcher '", launcher, "' is not installed"),
-                        "install it, or set launcher to none"});
-  if (const auto cause = ccache_in_front()) {
-    problems.push_back(
-        {Health::warning,
-         cat(*cause, " puts ccache before the shim, where it can return objects made under another policy"),
-         "remove that, and set 'launcher: ccache' in the policy"});
-  }
-  return or_else_ok(std::move(problems),
-                    launcher.empty() ? "no compiler cache is set" : cat(launcher, " runs behind the shim"));
+  Observations found;
+  check_storage(Storage::cache, "XDG_CACHE_HOME", "the toolkit's facts", found);
+  check_storage(Storage::state, "XDG_STATE_HOME", "mirrors and the journal", found);
+  if (const auto cause = ccache_in_front()) found.push_back(judge_ccache_in_front(*cause));
+  found.push_back(judge_launcher(examination.setup));
+  return found;
 }
 
 Observations check_memory(Examination& examination) {
@@ -55,6 +76,10 @@ Observations check_memory(Examination& examination) {
   const ByteSize budget = examination.setup.policy.memory.value.of(resources.total_memory);
   const std::string finding =
       cat("a budget of ", budget, " out of ", resources.total_memory, ", for ", resources.cores, " cores");
+  if (!runtime_directory()) {
+    return {{Health::warning, "concurrent calls have no directory to meet in, so none keeps to the budget",
+             "set NVCC_SHIM_RUNTIME_DIR to a writable directory"}};
+  }
   if (budget > resources.total_memory)
     return {{Health::warning, finding + ", so the OOM killer may come first",
              "set memory to a share, such as 80%"}};

@@ -9,8 +9,8 @@ import shutil
 import pytest
 from sandbox import SHIM, need, need_path, toolkits
 
-# A fault in `caches` spares the tests of the earlier checks a compile.
-NO_COMPILE = "--set launcher=/no/such/launcher"
+# nvcc refuses this at once, which spares the tests of the other checks a compile.
+NO_COMPILE = "--set 'rules=[{add: --no-compile}]'"
 
 DRIVER = """
 #include <stdlib.h>
@@ -183,15 +183,26 @@ def test_targets_that_the_toolkit_lacks(box):
     assert_says(doctor(box, "--set targets.require=3.5")["targets"], r"fault: .*cannot build for 3\.5")
 
 
-def test_caches(box):
-    assert_says(doctor(box)["caches"], "fault: .*launcher.*not installed")
-    checks = doctor(box, XDG_CACHE_HOME="/proc/none", XDG_STATE_HOME="/proc/none")
+def test_directories_that_cannot_be_written(box):
+    checks = doctor(box, XDG_CACHE_HOME="/proc/none", XDG_STATE_HOME="/proc/none", NVCC_SHIM_RUNTIME_DIR="/proc/none")
     assert_says(checks["caches"], "warning: .*not writable.*XDG_CACHE_HOME.*warning: .*XDG_STATE_HOME")
-    assert "LAUNCHER puts ccache before" in doctor(box, CMAKE_CUDA_COMPILER_LAUNCHER="ccache")["caches"]
+    assert_says(checks["memory"], "warning: .*=> set NVCC_SHIM_RUNTIME_DIR")
+
+
+def test_launchers(box):
+    assert_says(doctor(box, f"{NO_COMPILE} --set launcher=/gone/ccache")["caches"], "warning: .*not installed")
+    need("ccache")
+    assert_says(doctor(box, f"{NO_COMPILE} --set launcher=ccache")["caches"], "ok: .*behind the shim")
+    broken = doctor(box, f"{NO_COMPILE} --set launcher=ccache", CCACHE_MAXSIZE="nonsense")
+    assert_says(broken["caches"], "warning: .*fails where nvcc alone works")
+
+
+def test_ccache_in_front(box):
     (box.work / "nvcc").symlink_to(need("ccache"))
     checks = doctor(box, PATH=f"{box.work}:{box.env['PATH']}")
-    assert "nvcc puts ccache before" in checks["caches"]
-    assert_says(checks["path"], "ok")
+    assert_says(checks["caches"] + checks["path"], "ok: .*nvcc puts ccache before.*is the shim")
+    checks = doctor(box, CMAKE_CUDA_COMPILER_LAUNCHER="ccache", CCACHE_DEPEND=1)
+    assert_says(checks["caches"], "warning: CMAKE_CUDA_COMPILER_LAUNCHER .*depend mode")
 
 
 @pytest.mark.parametrize(("budget", "finding"), [("1G", "heavy kernel"), ("900000G", "OOM killer")])
