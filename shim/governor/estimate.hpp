@@ -8,7 +8,8 @@ namespace shim {
 /// How much memory to reserve for each thread of a compile, from its history and from watching it.
 class Estimate {
  public:
-  explicit Estimate(std::optional<ByteSize> last_time) : known_(last_time) {}
+  Estimate() = default;
+  explicit Estimate(ByteSize last_time) : known_(last_time) {}
 
   /// While the call waits, others may find out what files like it need.
   void consult(const Claims& others) { guess_ = guess_per_thread(others); }

@@ -32,10 +32,14 @@ class Governor {
       : job_(job),
         ledger_(std::move(ledger)),
         history_(writable_directory(Storage::state, ""), job.sources, job.output),
-        estimate_(history_.recall()),
+
         limits_(limits_of(resources, job.budget)) {
     claim_.arrival = uptime();
     claim_.process = getpid();
+    if (const auto needs = history_.recall()) {
+      estimate_ = Estimate(needs->per_thread);
+      claim_.cpu_time = needs->cpu_time;
+    }
   }
 
   Outcome run() {
@@ -229,9 +233,9 @@ class Governor {
     if (job_.route != Job::Route::direct && !estimate_.saw_device_compiler()) return;
     if (fate != Fate::ended) {
       estimate_.expect_more();
-      history_.remember(estimate_.per_thread());
+      history_.remember({estimate_.per_thread(), claim_.cpu_time});
     } else if (outcome_.wait_status == 0) {
-      history_.remember(estimate_.peak());
+      history_.remember({estimate_.peak(), outcome_.cpu_time});
     }
   }
 

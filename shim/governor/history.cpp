@@ -16,9 +16,13 @@ constexpr std::uint64_t kBuckets = 16384;
 struct Entry {
   std::uint64_t key = 0;
   std::uint32_t mebibytes = 0;
-  std::uint32_t complement = 0;
+  std::uint16_t cpu_seconds = 0;
+  std::uint16_t check = 0;
 
-  bool is_for(std::uint64_t wanted) const { return key == wanted && complement == ~mebibytes; }
+  std::uint16_t checksum() const {
+    return static_cast<std::uint16_t>(~(mebibytes ^ mebibytes >> 16U ^ cpu_seconds));
+  }
+  bool is_for(std::uint64_t wanted) const { return key == wanted && check == checksum(); }
 };
 
 /// The newest entry comes first.
@@ -46,23 +50,28 @@ History::History(const std::optional<fs::path>& directory, const Strings& source
   keys_[1] = std::stoull(digest(name), nullptr, 16);
 }
 
-std::optional<ByteSize> History::recall() const {
+std::optional<Needs> History::recall() const {
   for (const std::uint64_t key : keys_) {
     for (const Entry& entry : read_bucket(file_.get(), key)) {
-      if (entry.is_for(key)) return mebibytes(entry.mebibytes);
+      if (entry.is_for(key))
+        return Needs{mebibytes(entry.mebibytes), std::chrono::seconds(entry.cpu_seconds)};
     }
   }
   return std::nullopt;
 }
 
-void History::remember(ByteSize per_thread) const {
-  const auto size = static_cast<std::uint32_t>(per_thread.bytes / mebibytes(1).bytes + 1);
+void History::remember(const Needs& needs) const {
+  const auto seconds = std::chrono::ceil<std::chrono::seconds>(needs.cpu_time).count();
+  Entry newest{0, static_cast<std::uint32_t>(needs.per_thread.bytes / mebibytes(1).bytes + 1),
+               static_cast<std::uint16_t>(std::min<std::int64_t>(seconds, UINT16_MAX))};
+  newest.check = newest.checksum();
   for (const std::uint64_t key : keys_) {
     Bucket bucket = read_bucket(file_.get(), key);
     auto* const replaced = std::find_if(bucket.begin(), bucket.end() - 1,
                                         [key](const Entry& entry) { return entry.key == key; });
     std::rotate(bucket.begin(), replaced, replaced + 1);
-    bucket[0] = {key, size, ~size};
+    bucket[0] = newest;
+    bucket[0].key = key;
     if (pwrite(file_.get(), bucket.data(), sizeof bucket, bucket_offset(key)) < 0) return;
   }
 }

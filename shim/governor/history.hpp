@@ -1,10 +1,16 @@
 #pragma once
 
 #include "util/files.hpp"
+#include "util/numbers.hpp"
 
 namespace shim {
 
-/// The most memory that one step needed when a file was last compiled.
+struct Needs {
+  ByteSize per_thread;     ///< the most that one step took
+  Duration cpu_time = {};  ///< zero if it is not known
+};
+
+/// What a file needed when it was last compiled.
 ///
 /// A file is known by its name and that of its directory, since pip and packagers unpack to a new place each
 /// time. One source that is built into several objects has an entry for each. The store is a hash table of
@@ -13,8 +19,8 @@ class History {
  public:
   History(const std::optional<fs::path>& directory, const Strings& sources, const fs::path& output);
 
-  std::optional<ByteSize> recall() const;
-  void remember(ByteSize per_thread) const;
+  std::optional<Needs> recall() const;
+  void remember(const Needs& needs) const;
 
  private:
   Descriptor file_;

@@ -23,7 +23,7 @@ struct Seat {
   Duration posted = {};
   Claim claim;
 };
-static_assert(std::is_trivially_copyable_v<Seat> && sizeof(Seat) == 56);
+static_assert(std::is_trivially_copyable_v<Seat> && sizeof(Seat) == 64);
 
 struct flock byte_lock(int type, int byte) {
   struct flock lock {};

@@ -63,6 +63,14 @@ bool needs_solitude(const Claim& mine, const Claims& others) {
   });
 }
 
+/// Threads go by length, so that a long file does not end up as the build's tail.
+bool is_needier(const Claim& other, const Claim& mine) {
+  if (other.cpu_time > Duration() && mine.cpu_time > Duration())
+    return mine.cpu_time * other.threads < other.cpu_time * mine.threads;
+  // Until a file has been timed, its size in memory is the best sign of its length.
+  return mine.per_thread * other.threads < other.per_thread * mine.threads;
+}
+
 bool is_oldest(const Claim& mine, const Claims& others) {
   return std::ranges::none_of(others, [&](const Claim& other) { return is_older(other, mine); });
 }
@@ -99,7 +107,7 @@ bool may_add_thread(const Claim& mine, const Claims& others, const Limits& limit
   Load load = whole_load(mine, others);
   load.add_thread(mine);
   for (const Claim& other : others) {
-    if (other.is_running && other.wants_more && other.threads < mine.threads) load.add_thread(other);
+    if (other.is_running && other.wants_more && is_needier(other, mine)) load.add_thread(other);
   }
   if (mine.basis == Basis::nothing && load.at_worst > load.capacity(limits)) return false;
   return load.threads <= kThreadsPerCore * limits.cores && load.fits(limits);

@@ -13,7 +13,7 @@ namespace shim {
 /// A file that nothing is known about starts if there is room for a light one, since it can be stopped again.
 /// It gets further threads only if all such files could turn out heavy.
 inline constexpr ByteSize kLightFile = mebibytes(1024);
-inline constexpr ByteSize kHeavyFile = mebibytes(4096);
+inline constexpr ByteSize kHeavyFile = mebibytes(3072);
 
 /// What the estimate of a file's needs rests on.
 enum class Basis : std::uint8_t {
@@ -25,9 +25,10 @@ enum class Basis : std::uint8_t {
 
 /// What one call holds, or waits for.
 struct Claim {
-  Duration arrival = {};  ///< the earlier call goes first
-  ByteSize per_thread;    ///< what one of its steps is expected to need
-  ByteSize used;          ///< by all of its processes, as last measured
+  Duration arrival = {};   ///< the earlier call goes first
+  Duration cpu_time = {};  ///< that the file took last time; zero if it is unseen
+  ByteSize per_thread;     ///< what one of its steps is expected to need
+  ByteSize used;           ///< by all of its processes, as last measured
   int threads = 1;
   pid_t process = 0;
   bool is_running = false;
@@ -56,7 +57,7 @@ bool may_start(const Claim& mine, const Claims& others, const Limits& limits);
 /// For a call whose count cannot change later. It leaves half of the room to the calls that may follow.
 int threads_at_start(const Claim& mine, const Claims& others, const Limits& limits);
 
-/// Calls that wait, and those with fewer threads, come first.
+/// Calls that wait, and those with fewer threads for their length, come first.
 bool may_add_thread(const Claim& mine, const Claims& others, const Limits& limits);
 
 /// Whether the estimates were so wrong that this call has to make way for older ones, or do with fewer

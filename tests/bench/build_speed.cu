@@ -1,32 +1,26 @@
-// The source that build_speed.py compiles. Time and memory grow with WEIGHT, from 1 to 3.
+// The source that build_speed.py compiles. HEAVY makes it two to three times as costly.
 
+#include <cuda/std/tuple>
+
+template <int kItems>
+__global__ void rotate(cuda::std::tuple<float, float>* points) {
+#pragma unroll
+  for (int i = 0; i < kItems; ++i) {
+    auto& [x, y] = points[threadIdx.x * kItems + i];
+    y = sinf(x);
+  }
+}
+
+template __global__ void rotate<2>(cuda::std::tuple<float, float>*);
+
+#if HEAVY
 #include <cub/block/block_scan.cuh>
 
-constexpr int kThreads = 128;
+template __global__ void rotate<80>(cuda::std::tuple<float, float>*);
 
 __global__ void prefix_sums(float* data) {
-  using Scan = cub::BlockScan<float, kThreads>;
+  using Scan = cub::BlockScan<float, 128>;
   __shared__ Scan::TempStorage storage;
   Scan(storage).InclusiveSum(data[threadIdx.x], data[threadIdx.x]);
 }
-
-#if WEIGHT >= 2
-#include <cub/device/device_scan.cuh>
-
-cudaError_t scan(void* scratch, size_t& size, const float* in, float* out, int count) {
-  return cub::DeviceScan::InclusiveSum(scratch, size, in, out, count);
-}
-#endif
-
-#if WEIGHT >= 3
-#include <cub/device/device_radix_sort.cuh>
-
-template <class Key>
-cudaError_t sort(void* scratch, size_t& size, const Key* in, Key* out, int count) {
-  return cub::DeviceRadixSort::SortKeys(scratch, size, in, out, count);
-}
-
-template cudaError_t sort(void*, size_t&, const short*, short*, int);
-template cudaError_t sort(void*, size_t&, const float*, float*, int);
-template cudaError_t sort(void*, size_t&, const double*, double*, int);
 #endif

@@ -23,7 +23,7 @@ from pathlib import Path
 from build_speed_chart import draw
 
 TARGETS = " ".join(f"-gencode arch=compute_{arch},code=sm_{arch}" for arch in (75, 80, 86, 89, 90, 100, 120))
-LIGHT, MEDIUM, HEAVY = 1, 2, 3
+LIGHT, HEAVY = 0, 1
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ SHAPES = {
     "1": Shape((LIGHT,)),
     "4": Shape((LIGHT,) * 4),
     "18": Shape((LIGHT,) * 18, budgets=("default", "16G")),
-    "uneven": Shape((*(LIGHT,) * 4, HEAVY, *(LIGHT,) * 4, MEDIUM), (1, 2, 4, 8), ("default", "8G")),
+    "uneven": Shape((*(LIGHT,) * 4, HEAVY, *(LIGHT,) * 3), (1, 2, 4, 8), ("default", "5G")),
 }
 
 
@@ -94,7 +94,7 @@ class Bench:
         folder = self.root / "build"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        lines = ["rule cuda", f"  command = nvcc -O3 {TARGETS} {flags} -DWEIGHT=$weight -c $in -o $out"]
+        lines = ["rule cuda", f"  command = nvcc -O3 {TARGETS} {flags} -DHEAVY=$weight -c $in -o $out"]
         for index, weight in enumerate(SHAPES[shape].weights):
             shutil.copy(Path(__file__).with_suffix(".cu"), folder / f"{index:02}.cu")
             lines += [f"build {index:02}.o: cuda {index:02}.cu", f"  weight = {weight}"]
@@ -114,7 +114,7 @@ class Bench:
 
     def warm_up(self) -> None:
         """Fills the page cache, and the shim's cache of what the toolkit supports."""
-        call = ["nvcc", "-c", "-DWEIGHT=1", str(Path(__file__).absolute().with_suffix(".cu"))]
+        call = ["nvcc", "-c", "-DHEAVY=0", str(Path(__file__).absolute().with_suffix(".cu"))]
         timed([str(self.options.shim), "--set", "quiet=true", "run", "--", *call], self.root, self.env)
 
     def measure(self, shape: str) -> None:
