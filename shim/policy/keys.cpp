@@ -15,8 +15,9 @@ namespace {
 
 /// Quoted unless YAML is sure to read it back as it is.
 std::string yaml_text(const std::string& text) {
-  const bool is_plain = is_shell_safe(text) && text.find_first_of(",:%@") == std::string::npos && text != "-";
-  return is_plain ? text : json_quote(text);
+  const bool is_plain = is_shell_safe(text) && text.find_first_of(",:%@") == std::string::npos &&
+                        text != "-" && lowercase(text) != "null";
+  return is_plain ? text : yaml_quote(text);
 }
 
 bool is_off(const Value& value) {

@@ -89,7 +89,7 @@ Rule read_rule(const Value& value) {
 std::string spell(const Argument& argument) { return join(argument.words, " "); }
 
 std::string spell_list(const Arguments& arguments) {
-  return cat('[', join(arguments, ", ", [](const Argument& argument) { return json_quote(spell(argument)); }),
+  return cat('[', join(arguments, ", ", [](const Argument& argument) { return yaml_quote(spell(argument)); }),
              ']');
 }
 
@@ -108,20 +108,26 @@ void add_rules(std::vector<Rule>& rules, const Value& value) {
 
 Strings describe_rule(const Rule& rule) {
   Strings conditions;
-  if (rule.cuda) conditions.push_back("cuda: " + json_quote(rule.cuda->spelling()));
+  if (rule.cuda) conditions.push_back("cuda: " + yaml_quote(rule.cuda->spelling()));
   if (!rule.phases.empty()) {
     const auto name = [](Phase phase) { return kPhaseNames[static_cast<int>(phase)]; };
     conditions.push_back(cat("phase: [", join(rule.phases, ", ", name), ']'));
   }
-  if (!rule.files.empty()) conditions.push_back("file: " + json_strings(rule.files));
+  if (!rule.files.empty()) conditions.push_back(cat("file: [", join(rule.files, ", ", yaml_quote), ']'));
   if (!rule.has.empty()) conditions.push_back("has: " + spell_list(rule.has));
   if (!rule.lacks.empty()) conditions.push_back("lacks: " + spell_list(rule.lacks));
 
   Strings lines;
   if (!conditions.empty()) lines.push_back(cat("when: {", join(conditions, ", "), '}'));
   if (!rule.replacements.empty()) lines.emplace_back("replace:");
+  Strings keys;  // the first that matches wins, and YAML allows a key once
   for (const auto& [pattern, arguments] : rule.replacements) {
-    lines.push_back(cat("  ", json_quote(spell(pattern)), ": ", spell_list(arguments)));
+    if (contains(keys, spell(pattern))) continue;
+    keys.push_back(spell(pattern));
+    const std::string key = yaml_quote(spell(pattern));
+    const bool is_long = key.size() > 1000;  // YAML wants a key of over 1024 characters announced
+    if (is_long) lines.push_back("  ? " + key);
+    lines.push_back(cat("  ", is_long ? "" : key, ": ", spell_list(arguments)));
   }
   if (!rule.additions.empty()) lines.push_back("add: " + spell_list(rule.additions));
   return lines;

@@ -27,9 +27,8 @@ std::optional<Arch> parse_dotted_arch(std::string_view text) {
     const std::string_view minor = text.substr(dot + 1);
     if (minor.find_last_of("0123456789") != 0) return std::nullopt;
     digits.erase(dot, 1);
-  } else if (parse_count(text).value_or(100) < 20) {
-    return std::nullopt;  // "12" surely means 12.0, and not a GPU of 2008
   }
+  if (parse_count(digits).value_or(100) < 20) return std::nullopt;  // a slip for 12.0, and not a GPU of 2008
   return parse_arch(digits);
 }
 

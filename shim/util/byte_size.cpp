@@ -14,7 +14,7 @@ std::optional<ByteSize> parse_byte_size(std::string_view text) {
   constexpr std::string_view kEndings[] = {"", "b", "i", "ib"};
   if (power == std::string_view::npos || !contains(kEndings, unit.substr(1))) return std::nullopt;
   const double bytes = std::ldexp(amount, 10 * static_cast<int>(power + 1));
-  if (!(bytes >= 1 && bytes < 0x1p62)) return std::nullopt;
+  if (!(bytes >= 1024 && bytes < 0x1p62)) return std::nullopt;
   return ByteSize{static_cast<std::uint64_t>(bytes)};
 }
 

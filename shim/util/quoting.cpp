@@ -50,4 +50,15 @@ std::string json_quote(std::string_view text) {
   return quoted + '"';
 }
 
+std::string yaml_quote(std::string_view text) {
+  return cat('"',
+             join(backslash_escape(text, "\\\""), "",
+                  [](char letter) {
+                    return static_cast<unsigned char>(letter) < 0x20
+                               ? unicode_escape(static_cast<unsigned>(letter))
+                               : cat(letter);
+                  }),
+             '"');
+}
+
 }  // namespace shim

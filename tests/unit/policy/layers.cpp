@@ -56,6 +56,20 @@ TEST_CASE("--set takes dotted keys, lists and maps") {
   CHECK_CONTAINS(error_of([&] { set("targets.onyl=8.0"); }), "--set: unknown key");
 }
 
+TEST_CASE("what is printed loads again, however odd the values") {
+  const Scratch scratch;
+  const auto load = [&](const std::string& text) {
+    return load_policy({policy_layer(scratch.write("p.yaml", text), "")});
+  };
+  const Policy policy = load(describe_policy(load(
+      "toolkit: /caf\xE9\ndefines: ['NULL']\nrules: [{when: {file: \xE9.cu}, remove: [-G, -G, -D\xE9]}]")));
+  CHECK(policy.toolkit.value == "/caf\xE9");
+  CHECK(policy.defines.at(0).value == "NULL");
+  CHECK(policy.rules.at(0).replacements.size() == 2);
+  CHECK_NOTHROW(load(describe_policy(load(cat("rules: [{remove: -D", std::string(2000, 'x'), "}]")))));
+  CHECK_CONTAINS(error_of([&] { load("memory: 0.5k"); }), "not a value of 'memory'");
+}
+
 TEST_CASE("every preset loads, and says what it is for") {
   REQUIRE_FALSE(presets().empty());
   for (const Preset& preset : presets()) {

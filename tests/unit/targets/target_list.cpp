@@ -13,7 +13,7 @@ TEST_CASE("a target list takes every habit") {
 }
 
 TEST_CASE("a word that is no target is named") {
-  for (const char* text : {"8", "12", "8.10", "8.", ".6", "sm_7x", "ampere", "-80", "99999999999"}) {
+  for (const char* text : {"8", "12", "1.2", "8.10", "8.", ".6", "sm_7x", "ampere", "-80", "99999999999"}) {
     CHECK_CONTAINS(error_of([&] { parse_target_list(text); }), cat('\'', text, "' is not a GPU target"));
   }
 }
