@@ -5,6 +5,7 @@ build_packages=(cmake g++ make libboost-dev libboost-filesystem-dev libboost-pro
   libyaml-cpp-dev zlib1g-dev)
 test_packages=(bash-completion ccache clang doctest-dev fish lowdown mandoc meson ninja-build redis-server zsh)
 slow_test_packages=(cpio debhelper debugedit fakeroot git libarchive-tools lintian makepkg pacman-package-manager rpm zstd)
+fuzz_packages=(clang libclang-rt-dev)
 lint_packages=(clang-format-14 clang-tidy-14 doctest-dev git shellcheck)
 
 toolkits=$PWD/build/toolkits
@@ -96,6 +97,7 @@ need_test_toolkits() {
   if [[ -z ${TEST_GXX16-} ]] && need_conda gcc16 gxx_linux-64=16; then
     TEST_GXX16=$toolkits/gcc16/bin/x86_64-conda-linux-gnu-g++
   fi
+  if need_conda sccache sccache; then export TEST_SCCACHE=$toolkits/sccache/bin/sccache; fi
   need_wheels cmake-old cmake==3.22.6
   need_wheels cmake-new cmake==4.5.1
   TEST_CMAKE_OLD=$toolkits/cmake-old/cmake/data/bin/cmake TEST_CMAKE_NEW=$toolkits/cmake-new/cmake/data/bin/cmake

@@ -3,9 +3,8 @@
 #include "policy/layers.hpp"
 
 // What a mirror remembers, in its directory .nvcc-shim:
-//   mirror     "nvcc-shim mirror 1", then a line for each layer of policy: optional, policy or set, a space,
-//   and
-//              the layer's text, with a backslash written \\ and a newline \n
+//   mirror     "nvcc-shim mirror 1", then a line for each layer of policy: optional, policy or set,
+//              a space, and the layer's text, with a backslash written \\ and a newline \n
 //   nvcc       a link to the real nvcc
 //   policies/  copies of the policy files, for when the originals are gone
 

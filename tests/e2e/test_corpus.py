@@ -3,7 +3,6 @@
 import importlib.util
 import os
 import re
-import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -30,8 +29,8 @@ target_link_libraries(consumer fused::kernels)
 class Corpus:
     """A configured build of kernels/, whose commands all run under `wrapper`."""
 
-    def __init__(self, box, *options, wrapper=THROUGH_SHIM, folder=None):
-        self.box, self.wrapper, self.folder = box, wrapper, folder or box.work / "build"
+    def __init__(self, box, *options, wrapper=THROUGH_SHIM):
+        self.box, self.wrapper, self.folder = box, wrapper, box.work / "build"
         # What a GPU machine may need for its driver to be found.
         box.env |= {
             name: os.environ[name] for name in ("LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES") if name in os.environ
@@ -64,13 +63,9 @@ class Corpus:
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    """Everything, built once on CUDA 13. It stays in $TEST_CORPUS_BUILD, where clang-tidy finds it."""
+    """Everything, built once on CUDA 13."""
     box = sandbox_with(tmp_path_factory.mktemp("corpus"), lambda toolkit: toolkit.version[0] == 13)
-    kept = os.environ.get("TEST_CORPUS_BUILD")
-    folder = PROJECT / kept if kept else None
-    if folder and (folder / "CMakeCache.txt").exists():  # It names an earlier sandbox's mirror.
-        shutil.rmtree(folder)
-    built = Corpus(box, "-DKERNELS_BENCH=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", folder=folder)
+    built = Corpus(box, "-DKERNELS_BENCH=ON")
     built.log = built.build()
     return built
 
