@@ -114,6 +114,6 @@ def test_run_passes_a_signal_on_to_the_build(box):
 def test_a_fault_that_flags_cannot_cure_keeps_nvccs_message_and_status(box):
     box.write("gone.cu", "#include <removed_header.h>\n")
     stock = box.stock("-c gone.cu -arch=sm_80", status=None)
-    through = box.run("nvcc-shim run --set threads=keep -- nvcc -c gone.cu -arch=sm_80", status=stock.returncode)
+    through = box.run("nvcc-shim run --set quiet=true -- nvcc -c gone.cu -arch=sm_80", status=stock.returncode)
     assert stock.returncode != 0
     assert through.stderr == stock.stderr
