@@ -117,6 +117,7 @@ def test_values(bare, offers):
     refusal = bare.run("nvcc-shim targets --format none", status=2).stderr
     assert offers("targets --format ") == set(re.search(r"choose one of (.*)", refusal)[1].split(", "))
     assert offers("env --shell f") == {"fish"}
+    assert {word.removeprefix("--shell=") for word in offers("env --shell=gi")} == {"github"}
 
     keys, section = {"extends"}, ""
     for indent, key, value in re.findall(r"^( *)(\w+):( .*)?$", bare.run("nvcc-shim policy").stdout, re.MULTILINE):
