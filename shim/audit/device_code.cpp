@@ -45,7 +45,16 @@ std::set<std::uint64_t> device_link_outputs(const Elf& host) {
   return outputs;
 }
 
+/// Under GCC's -flto the fat binary stays in the compiler's own format until the link.
+bool has_cuda_under_host_lto(const Elf& host) {
+  return std::ranges::any_of(host.sections, [](const ElfSection& section) {
+    return section.name.starts_with(".gnu.lto_") && has_substring(section.name, "__nv_");
+  });
+}
+
 FatBinaries read_host_file(const Elf& host) {
+  if (host.section(".nvFatBinSegment").content.empty() && has_cuda_under_host_lto(host))
+    throw Error("host LTO hides its device code; audit the linked file, or compile with -fno-lto");
   const ElfSection section = host.section(".nv_fatbin");
   const std::set<std::uint64_t> linked = device_link_outputs(host);
   FatBinaries found = read_fat_binaries(section.content, Stage::whole);

@@ -131,6 +131,11 @@ def test_bad_files_are_named_and_the_rest_is_read(box):
     assert [file["file"] for file in report["unreadable"] + report["files"]] == ["cut.o", "k.o"]
 
 
+def test_host_lto_does_not_pass_for_no_device_code(box):
+    box.stock("-c k.cu -Xcompiler -flto")
+    assert "host LTO hides" in box.run("nvcc-shim audit k.o", 2).stderr
+
+
 def test_no_device_code_fails_a_requirement_even_with_a_broken_policy(bare):
     bare.policy("nonsense: [")
     assert "no device code" in bare.run("nvcc-shim audit /bin/sh").stdout
