@@ -79,15 +79,12 @@ void fuzz_command_line(std::string_view input) {
 
 Strings command_line_seeds() {
   const Strings calls = {
-      "-c k.cu -gencode arch=compute_70,code=[sm_70,compute_70] "
-      "--generate-code=arch=compute_100f,code=sm_103",
+      "-c k.cu -gencode arch=compute_70,code=[sm_70,compute_70] -gencode=arch=compute_100f,code=sm_103",
       "-dc k.cu -arch=compute_60 -code=sm_60,lto_80 -dlto -std=c++14 -t0 -UA -Xptxas -v",
       "-cubin -arch sm_101a k.cu -o k.cubin -ccbin clang++ -allow-unsupported-compiler",
-      "-c -x cu k.cpp -arch=native -fPIC -Os -Werror=format-security -Wp,-DX=1 -flto=auto -std=gnu++17 "
-      "-isystem /i",
+      "-c -x cu k.cpp -arch=native -fPIC -Os -Werror=format-security -Wp,-DX=1 -flto=auto -std=gnu++17",
       "a.o libx.so.1 -shared -arch=all-major -Wl,-rpath,$ORIGIN -Xlinker --whole-archive b.a -pthread -z now",
-      "-c k.cu -optf a\f-ccbin=g++ "
-      "-arch=sm_52\f-Xcompiler=\"-O2,-flto\"\fg++\f\"-DA=\\\"x\\\"\"\t-optf=b\f-arch=sm_35"};
+      "-c k.cu -optf a\f-ccbin=g++\f-Xcompiler=\"-O2,-flto\"\fg++\f\"-DA=\\\"x\\\"\"\t-optf=b\f-arch=sm_35"};
   Strings seeds;
   for (const std::string& call : calls) {
     const auto end = std::min(call.size(), call.find('\f'));
