@@ -2,6 +2,9 @@
 
 #include <cuda/std/tuple>
 
+// Without one such definition nvcc puts its process ID into symbols, and no two builds are alike.
+int anchor = 0;
+
 template <int kItems>
 __global__ void rotate(cuda::std::tuple<float, float>* points) {
 #pragma unroll

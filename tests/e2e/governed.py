@@ -1,0 +1,82 @@
+"""A fake nvcc that shows when it runs and with what, and helpers to watch it."""
+
+import json
+import re
+import sys
+import time
+from pathlib import Path
+
+TWO_TARGETS = "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"
+
+# $HOLD: the mebibytes to take. $UNTIL: a file to wait for. $FOR: seconds to stay.
+OBSERVED_NVCC = f"""
+echo "start $NAME $*" >> events
+trap 'echo "end $NAME" >> events' EXIT
+trap 'exit 143' TERM
+eval "$FIRST"
+[ -z "$HOLD" ] || {sys.executable} -Sc "import time; held = b'x' * ($HOLD << 20); time.sleep(${{FOR:-0}})"
+[ -n "$HOLD" ] || sleep "${{FOR:-0}}"
+while [ -n "$UNTIL" ] && [ ! -e "$UNTIL" ]; do sleep 0.05; done
+"""
+
+
+def start_compile(box, name, options="", **env):
+    return box.start(f"nvcc -c {name}.cu {options}", env={"NAME": name, **env})
+
+
+def finish(processes, status=0):
+    """What the processes wrote to stderr."""
+    errors = "".join(process.communicate(timeout=120)[1] for process in processes)
+    assert [process.returncode for process in processes] == [status] * len(processes), errors
+    return errors
+
+
+def compile_together(box, names, options="", **env):
+    (box.work / "events").unlink(missing_ok=True)
+    return finish([start_compile(box, name, options, **env) for name in names])
+
+
+def events(box):
+    path = box.work / "events"
+    return path.read_text().splitlines() if path.exists() else []
+
+
+def most_at_once(box):
+    running, most = 0, 0
+    for event in events(box):
+        running += 1 if event.startswith("start") else -1
+        most = max(most, running)
+    return most
+
+
+def threads_in(event):
+    count = re.search(r"--threads[ =](\d+)", event)
+    return int(count[1]) if count else 1
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
+    return result
+
+
+def processes_in(box):
+    """The names, by ID, of the living processes that work in the sandbox."""
+    found = {}
+    for entry in Path("/proc").glob("[0-9]*"):
+        try:
+            if (entry / "cwd").readlink() == box.work:
+                found[int(entry.name)] = (entry / "comm").read_text().strip()
+        except OSError:
+            continue
+    return found
+
+
+def find_process(box, name):
+    return next((pid for pid, other in processes_in(box).items() if other == name), None)
+
+
+def report(box, options=""):
+    return json.loads(box.run(f"nvcc-shim report --json {options}").stdout)
