@@ -19,9 +19,10 @@ int run_build(const Strings& command, const Setup& setup) {
   log.show_new_notes();
   log.finish(shell_status(wait_status));
   if (!log.saw_a_call()) {
-    say(cat(
-        "no nvcc call came through the shim. Either nothing needed compiling, or the build names nvcc by ",
-        "its path; then point it at ", mirror / "bin/nvcc", ", or configure it afresh under 'run'"));
+    say(
+        cat("no nvcc call came through the shim, unless for a query. Either nothing needed compiling, or the "
+            "build names nvcc by ",
+            "its path; then point it at ", mirror / "bin/nvcc", ", or configure it afresh under 'run'"));
   } else if (!setup.policy.quiet.value) {
     say(summarise(log.build()) + "; see 'nvcc-shim report'");
   }

@@ -20,6 +20,10 @@ class Estimate {
 
   ByteSize per_thread() const;
   Basis basis() const;
+  void apply_to(Claim& claim) const {
+    claim.per_thread = per_thread();
+    claim.basis = basis();
+  }
   /// A compiler cache's hit runs no device compiler, and says nothing about the file.
   bool saw_device_compiler() const { return device_compiler_ != 0; }
   /// Of any one process.

@@ -76,6 +76,7 @@ class FieldWriter {
   }
   void operator()(std::string_view name, const std::vector<RecordedChange>& changes) {
     for (const auto& [rule, reason] : std::span(changes).first(std::min(changes.size(), kMostChanges))) {
+      if (rule.empty()) continue;  // its reason would be read as that of the one before
       (*this)(name, rule);
       (*this)("reason", reason);
     }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "governor/governor.hpp"
 #include "launch/run_log.hpp"
 #include "rewrite/threads.hpp"
 #include "util/supervise.hpp"

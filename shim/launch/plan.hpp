@@ -1,6 +1,6 @@
 #pragma once
 
-#include "governor/governor.hpp"
+#include "governor/job.hpp"
 #include "launch/launcher.hpp"
 #include "launch/setup.hpp"
 #include "rewrite/rewrite.hpp"

@@ -33,7 +33,9 @@ int stand_in_for_nvcc(const Strings& words) {
   }
   const Setup setup = load_setup({}, mirror);
   Plan plan = plan_call(words, setup);
-  deliver_notes(plan.rewrite.notes, mirror);
+  // A build that only asks the shim for the version, and compiles elsewhere, has not come through.
+  const bool is_query = plan.rewrite.work.phases.empty() && plan.why_unchanged.empty();
+  if (!is_query) deliver_notes(plan.rewrite.notes, mirror);
   log_call(words, plan, setup.toolkit);
   if (const auto status = answer_version_query(plan, setup)) return *status;
   if (const auto status = answer_cmake_identification(plan)) return *status;

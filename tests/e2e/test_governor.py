@@ -7,8 +7,17 @@ import signal
 
 import pytest
 from governed import (
-    OBSERVED_NVCC, TWO_TARGETS, compile_together, events, find_process, finish, most_at_once, report, start_compile,
-    threads_in, wait_until,
+    OBSERVED_NVCC,
+    TWO_TARGETS,
+    compile_together,
+    events,
+    find_process,
+    finish,
+    most_at_once,
+    report,
+    start_compile,
+    threads_in,
+    wait_until,
 )
 from sandbox import need, notes
 

@@ -8,7 +8,15 @@ import time
 
 import pytest
 from governed import (
-    OBSERVED_NVCC, TWO_TARGETS, events, find_process, finish, most_at_once, processes_in, report, start_compile,
+    OBSERVED_NVCC,
+    TWO_TARGETS,
+    events,
+    find_process,
+    finish,
+    most_at_once,
+    processes_in,
+    report,
+    start_compile,
     wait_until,
 )
 from sandbox import need

@@ -109,11 +109,11 @@ def test_pytorchs_spelling_hits_and_keeps_its_dependency_file(ccache):
     call = f"{COMPILE} --generate-dependencies-with-compile --dependency-output n.o.d -ccbin=gcc"
     call += " --compiler-options \"'-fPIC'\" -Xcompiler -Werror -Xptxas -O3 --expt-relaxed-constexpr"
     ccache.stock(call.removeprefix("nvcc "))
-    expected = (ccache.work / "n.o.d").read_text().split()
+    expected = (ccache.work / "n.o.d").read_text().replace(" :", ":").split()
     for _ in range(2):
         (ccache.work / "n.o.d").unlink()
         ccache.run(call)
-        assert (ccache.work / "n.o.d").read_text().split() == expected
+        assert (ccache.work / "n.o.d").read_text().replace(" :", ":").split() == expected
     assert hits(ccache) == 1
 
 

@@ -84,6 +84,11 @@ def test_calls_count_though_the_build_clears_its_environment(box):
     assert files(box) == ["cleared.cu", "moved.cu"]
 
 
+def test_a_query_alone_does_not_count_as_coming_through(box):
+    (note,) = notes(box.run("nvcc-shim run -- nvcc --version"))
+    assert note.startswith("no nvcc call came through the shim")
+
+
 def test_odd_names_stay_text(box):
     box.fake_nvcc("true")
     name = os.fsdecode(b'a"\\\t\n\x1b[31m\xff.cu')

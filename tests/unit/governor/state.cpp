@@ -39,7 +39,9 @@ TEST_CASE("a turn that is never given up only delays the next") {
 
 TEST_CASE("history knows a file in any checkout, and tells its objects apart") {
   const Scratch scratch;
-  const auto history = [&](const char* source, const char* object) { return History(scratch.path(), {source}, object); };
+  const auto history = [&](const char* source, const char* object) {
+    return History(scratch.path(), {source}, object);
+  };
   const auto recalled = [&](const char* source, const char* object) {
     return history(source, object).recall().value_or(Needs()).per_thread.bytes / mebibytes(100).bytes;
   };

@@ -30,6 +30,12 @@ TEST_CASE("records come back as they were written") {
   CHECK(records.damaged == 0);
 }
 
+TEST_CASE("a change without a rule is left out") {
+  CallRecord call;
+  call.changes = {{"a", "x"}, {"", "y"}};
+  CHECK(parse_journal(format_record(call)).calls.at(0).changes.at(0).reason == "x");
+}
+
 TEST_CASE("a record that is cut off anywhere is skipped, and spoils no other") {
   const std::string whole = format_record(compile_of("a.cu"));
   for (std::size_t size = 2; size < whole.size(); ++size) {
@@ -41,7 +47,8 @@ TEST_CASE("a record that is cut off anywhere is skipped, and spoils no other") {
 
 TEST_CASE("new fields are ignored, but new versions and absurd numbers are counted") {
   const Records records = parse_journal(
-      "1\tcall\tfile=a\tcolour=red\t.\n1\tnovelty\t.\n2\tcall\t.\n1\tcall\twall=-1\t.\n1\tcall\tcpu=9223372036854775807\t.");
+      "1\tcall\tfile=a\tcolour=red\t.\n1\tnovelty\t.\n2\tcall\t.\n1\tcall\twall=-1\t.\n1\tcall\tcpu="
+      "9223372036854775807\t.");
   CHECK(records.calls.size() == 1);
   CHECK(records.too_new == 1);
   CHECK(records.damaged == 2);
@@ -70,7 +77,8 @@ TEST_CASE("a run has its own calls, and those of its mirror and time that name n
                   {compile_of("own", "b"), compile_of("other's", "a"), compile_of("cleared", "", 15s),
                    compile_of("before", "", 9s), compile_of("after", "", 21s)}};
   REQUIRE((last_run(records) == ended));
-  CHECK(join(gather_build(records, ended).compiles, " ", [](const CallRecord& call) { return call.file; }) == "own cleared");
+  CHECK(join(gather_build(records, ended).compiles, " ", [](const CallRecord& call) { return call.file; }) ==
+        "own cleared");
   CHECK(gather_build(records, std::nullopt).compiles.size() == 5);
 }
 

@@ -16,10 +16,13 @@ std::string counts(Shim shim, const std::string& line) {
   shim(line);
   const Argument* threads = shim.result.command.last("threads");
   const Context context{shim.toolkit, shim.policy, shim.machine, shim.result.work};
-  return cat(threads != nullptr ? threads->value : "none", " up to ", most_concurrent_steps(shim.result, context, shim.machine.free));
+  return cat(threads != nullptr ? threads->value : "none", " up to ",
+             most_concurrent_steps(shim.result, context, shim.machine.free));
 }
 
-std::string seven_targets(std::string_view more = "") { return cat("-c k.cu ", gencodes("75 80 86 89 90 100 120"), more); }
+std::string seven_targets(std::string_view more = "") {
+  return cat("-c k.cu ", gencodes("75 80 86 89 90 100 120"), more);
+}
 
 TEST_CASE("auto gives each target a thread, and one to the host's front end") {
   CHECK(counts(on_sixteen_cores(), seven_targets()) == "8 up to 8");
