@@ -11,15 +11,12 @@ namespace {
 // What to take from a directory that the toolkit shares with other software.
 constexpr std::string_view kToolPatterns =
     "__nvcc_device_query bin2c compute-sanitizer crt cu++filt cuda* cuobjdump fatbinary ncu nvcc.profile "
-    "nvdisasm "
-    "nvlink nvprune ptxas tileiras";
+    "nvdisasm nvlink nvprune ptxas tileiras";
 constexpr std::string_view kHeaderPatterns =
     "builtin_types.h channel_descriptor.h common_functions.h cooperative_groups* crt cccl cu[A-Z]* cub "
-    "cublas* cuda* "
-    "cudnn* cufft* cufile* cupti* curand* cusolver* cusparse* device_*.h* driver_*.h fatbinary_section.h "
-    "host_config.h host_defines.h library_types.h math_constants.h math_functions.h mma.h nccl* npp* nv* "
-    "sm_[0-9]* "
-    "surface_* texture_* thrust vector_*";
+    "cublas* cuda* cudnn* cufft* cufile* cupti* curand* cusolver* cusparse* device_*.h* driver_*.h "
+    "fatbinary_section.h host_config.h host_defines.h library_types.h math_constants.h math_functions.h "
+    "mma.h nccl* npp* nv* sm_[0-9]* surface_* texture_* thrust vector_*";
 
 /// Links what is in `directory` under `name`, but never in place of an earlier link.
 void link_entries(Links& links, const fs::path& name, const fs::path& directory,

@@ -151,7 +151,8 @@ Change disable_host_lto(const Command& command, const Context& context) {
   const Argument* enabler = lto_enabler(command);
   if (enabler == nullptr) return {};
   const auto index = static_cast<std::size_t>(enabler - command.arguments.data());
-  const Argument off = enabler->is_unknown() ? Argument{nullptr, "-fno-lto", {"-fno-lto"}} : for_host_compiler("-fno-lto");
+  const Argument off =
+      enabler->is_unknown() ? Argument{nullptr, "-fno-lto", {"-fno-lto"}} : for_host_compiler("-fno-lto");
   return {"host.flags",
           context.policy.host.flags.place,
           "under host LTO, the device code of two CUDA objects clashes at link time",
