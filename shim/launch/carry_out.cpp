@@ -87,8 +87,7 @@ Outcome run_with_fallback(Plan& plan, const Setup& setup) {
   if (!plan.launcher) return outcome;
   unlink(plan.launcher->dependency_file.c_str());
   if (outcome.wait_status == 0 || outcome.was_interrupted || !is_out_of_order(*plan.launcher)) return outcome;
-  deliver_notes({cat("warning: ", plan.launcher->program, " is out of order; compiling without it")},
-                setup.mirror);
+  deliver_notes({out_of_order_warning(plan.launcher->program)}, setup.mirror);
   plan.launcher.reset();
   plan.invocation = invocation_of(plan, setup);
   return run_as_child(plan, setup);

@@ -81,6 +81,23 @@ void use_depend_mode(Launcher& launcher, Change& change, const Rewrite& rewrite,
   change.additions.push_back(make_argument("dependency-output", launcher.dependency_file));
 }
 
+/// sccache takes ten seconds to find that its storage is down, so the calls of the next minute are told by a
+/// file. Other settings may well work.
+fs::path breakdown_marker(const fs::path& program) {
+  std::string settings = cat(program, variable("HOME"));
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (std::string_view(*entry).starts_with("SCCACHE_")) settings += *entry;
+  }
+  const auto directory = runtime_directory();
+  return directory ? *directory / cat("down.", digest(settings)) : fs::path();
+}
+
+bool broke_down_lately(const fs::path& program) {
+  std::error_code never;
+  const auto time = fs::last_write_time(breakdown_marker(program), never);
+  return !never && fs::file_time_type::clock::now() < time + std::chrono::minutes(1);
+}
+
 /// A cache sees neither nvcc's variables nor nested options files, so all goes onto the command line.
 void flatten(Invocation& invocation, const Command& command, const Toolkit& toolkit) {
   for (const Argument& argument : command.arguments) {
@@ -110,6 +127,11 @@ std::optional<Launcher> prepare_launcher(Rewrite& rewrite, const fs::path& nvcc,
   // Any other program may well be a script that runs ccache.
   const bool is_sccache = has_substring(program->filename().native(), "sccache");
   if (!is_sccache && variable_is_on("CCACHE_DISABLE")) return std::nullopt;  // as a ccache in front sets it
+
+  if (is_sccache && broke_down_lately(*program)) {
+    rewrite.notes.push_back(out_of_order_warning(*program));
+    return std::nullopt;
+  }
 
   Launcher launcher{*program, is_sccache, {{nvcc}}, {}};
   Change change{"launcher", place,
@@ -141,20 +163,25 @@ Invocation launch_with(const Launcher& launcher, const Arguments& threading) {
 }
 
 bool is_out_of_order(const Launcher& launcher) {
-  const Strings& argv = launcher.invocation.argv;
-  const auto fails = [&](Strings words) {
-    return capture({std::move(words), launcher.invocation.environment}).status != 0;
-  };
-  // An empty source takes the launcher through all its own work, in a few milliseconds.
   const auto directory = runtime_directory();
-  const fs::path source = directory.value_or("") / "empty.c";
-  if (!directory || (!is_plain_file(source) && !write_atomically(source, "")))
-    return fails({argv[0], argv[1], "--version"});
+  if (!directory) return false;
+  // An empty source takes the launcher through all of its own work, in a few milliseconds.
+  const fs::path source = *directory / "empty.c";
   const fs::path object = *directory / cat("empty.", getpid(), ".o");
-  const bool is_broken =
-      fails({argv[0], argv[1], "-c", source, "-o", object}) && !fails({argv[1], "-c", source, "-o", object});
+  if (!is_plain_file(source)) write_atomically(source, "");
+  const auto compiles = [&](Strings words) {
+    words.insert(words.end(), {"-c", source, "-o", object});
+    return capture({std::move(words), launcher.invocation.environment}).status == 0;
+  };
+  const std::string& nvcc = launcher.invocation.argv[1];
+  const bool is_broken = !compiles({launcher.program, nvcc}) && compiles({nvcc});
   unlink(object.c_str());
+  if (is_broken && launcher.has_server) write_atomically(breakdown_marker(launcher.program), "");
   return is_broken;
+}
+
+std::string out_of_order_warning(const fs::path& program) {
+  return cat("warning: ", program, " is out of order; compiling without it");
 }
 
 std::string toolkit_identity(const Toolkit& toolkit) {

@@ -22,6 +22,7 @@ Invocation launch_with(const Launcher& launcher, const Arguments& threading);
 
 /// After a failure: whether the launcher itself is out of order, and not the source.
 bool is_out_of_order(const Launcher& launcher);
+std::string out_of_order_warning(const fs::path& program);
 
 /// Differs between releases of the toolkit, but not between machines.
 std::string toolkit_identity(const Toolkit& toolkit);

@@ -41,6 +41,23 @@ Arguments threading_options(const Command& command, std::optional<Threading> thr
   return options;
 }
 
+/// Usually the only count is the shim's own, and then there is no need to print a long command again.
+std::optional<Invocation> patch_threading(const Plan& plan, Threading threading) {
+  const Command& command = plan.rewrite.command;
+  const Argument* count = command.last("threads");
+  if (command.has("jobserver") || (count != nullptr && count->origin.source != Origin::Source::shim))
+    return std::nullopt;
+  Invocation invocation = plan.invocation;
+  Strings& argv = invocation.argv;
+  if (count != nullptr) {
+    const auto words = std::ranges::find_end(argv, count->words);
+    argv.erase(words.begin(), words.end());
+  }
+  for (const Argument& option : threading_options(command, threading))
+    argv.insert(argv.end(), option.words.begin(), option.words.end());
+  return invocation;
+}
+
 Command with_threading(Command command, Threading threading) {
   Change change{"threads", {}};
   change.remove_all(command, "jobserver");  // nvcc would hoard make's tokens, and lose them when killed
@@ -80,6 +97,7 @@ Plan plan_call(const Strings& words, const Setup& setup) {
 Invocation invocation_of(const Plan& plan, const Setup& setup, std::optional<Threading> threading) {
   const Command& command = plan.rewrite.command;
   if (plan.launcher) return launch_with(*plan.launcher, threading_options(command, threading));
+  if (auto patched = threading ? patch_threading(plan, *threading) : std::nullopt) return std::move(*patched);
   const fs::path nvcc = runnable_nvcc(setup, command);
   Invocation invocation = threading
                               ? print_command(nvcc, with_threading(command, *threading), write_options_file)

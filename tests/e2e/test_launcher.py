@@ -228,7 +228,16 @@ def test_sccache_in_front_follows_the_policy(sccache):
         assert name in symbols(sccache)
 
 
+@pytest.mark.slow
 def test_sccache_whose_storage_is_down_gives_a_plain_compile(sccache):
-    result = sccache.run(COMPILE, env={"SCCACHE_REDIS_ENDPOINT": f"tcp://127.0.0.1:{free_port()}"}, timeout=200)
+    sccache.env["SCCACHE_REDIS_ENDPOINT"] = f"tcp://127.0.0.1:{free_port()}"
+    assert any("out of order" in note for note in notes(sccache.run(COMPILE, timeout=200)))
     assert "NAME" in symbols(sccache)
-    assert any("out of order" in note for note in notes(result))
+
+
+def test_a_broken_server_is_not_asked_by_every_call(box):
+    box.policy(f"launcher: {box.script('sccache', 'echo >> asked; exit 2')}")
+    box.fake_nvcc("true")
+    for _ in range(3):
+        assert "out of order" in box.run("nvcc -c k.cu").stderr
+    assert (box.work / "asked").read_text() == "\n" * 2  # for the first compile, and for the check after it
