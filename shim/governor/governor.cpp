@@ -93,7 +93,7 @@ class Attempt {
     outcome_.wait_status = ending.wait_status;
     outcome_.cpu_time += ending.cpu_time;
     outcome_.peak = std::max(outcome_.peak, ending.largest_process);
-    share_.estimate().observe_peak(ending.largest_process);
+    share_.estimate().observe_largest(ending.largest_process);
   }
 
   const Job& job_;
@@ -107,10 +107,9 @@ void learn(const History& history, const Job& job, Share& share, Fate fate, cons
   Estimate& estimate = share.estimate();
   if (job.route != Job::Route::direct && !estimate.saw_device_compiler()) return;
   if (fate != Fate::ended) {
-    estimate.expect_more();
-    history.remember({estimate.per_thread(), share.claim().cpu_time});
+    history.remember({estimate.expect_more(), share.claim().cpu_time});
   } else if (outcome.wait_status == 0) {
-    history.remember({estimate.peak(), outcome.cpu_time});
+    history.remember({estimate.peaks(), outcome.cpu_time});
   }
 }
 

@@ -15,15 +15,20 @@ constexpr std::uint64_t kBuckets = 16384;
 
 struct Entry {
   std::uint64_t key = 0;
-  std::uint32_t mebibytes = 0;
+  std::uint16_t device_mebibytes = 0;
+  std::uint16_t host_mebibytes = 0;
   std::uint16_t cpu_seconds = 0;
   std::uint16_t check = 0;
 
   std::uint16_t checksum() const {
-    return static_cast<std::uint16_t>(~(mebibytes ^ mebibytes >> 16U ^ cpu_seconds));
+    return static_cast<std::uint16_t>(~(device_mebibytes + 3 * host_mebibytes + 5 * cpu_seconds));
   }
   bool is_for(std::uint64_t wanted) const { return key == wanted && check == checksum(); }
 };
+
+std::uint16_t whole_units(std::uint64_t amount, std::uint64_t unit) {
+  return static_cast<std::uint16_t>(std::min<std::uint64_t>((amount + unit - 1) / unit, UINT16_MAX));
+}
 
 /// The newest entry comes first.
 using Bucket = std::array<Entry, 4>;
@@ -54,16 +59,17 @@ std::optional<Needs> History::recall() const {
   for (const std::uint64_t key : keys_) {
     for (const Entry& entry : read_bucket(file_.get(), key)) {
       if (entry.is_for(key))
-        return Needs{mebibytes(entry.mebibytes), std::chrono::seconds(entry.cpu_seconds)};
+        return Needs{{mebibytes(entry.device_mebibytes), mebibytes(entry.host_mebibytes)},
+                     std::chrono::seconds(entry.cpu_seconds)};
     }
   }
   return std::nullopt;
 }
 
 void History::remember(const Needs& needs) const {
-  const auto seconds = std::chrono::ceil<std::chrono::seconds>(needs.cpu_time).count();
-  Entry newest{0, static_cast<std::uint32_t>(needs.per_thread.bytes / mebibytes(1).bytes + 1),
-               static_cast<std::uint16_t>(std::min<std::int64_t>(seconds, UINT16_MAX))};
+  Entry newest{0, whole_units(needs.memory.device.bytes, mebibytes(1).bytes),
+               whole_units(needs.memory.host.bytes, mebibytes(1).bytes),
+               whole_units(static_cast<std::uint64_t>(needs.cpu_time.count()), std::micro::den)};
   newest.check = newest.checksum();
   for (const std::uint64_t key : keys_) {
     Bucket bucket = read_bucket(file_.get(), key);

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "util/files.hpp"
-#include "util/numbers.hpp"
+#include "governor/estimate.hpp"
 
 namespace shim {
 
 struct Needs {
-  ByteSize per_thread;     ///< the most that one step took
+  Peaks memory;
   Duration cpu_time = {};  ///< zero if it is not known
 };
 

@@ -23,7 +23,7 @@ struct Seat {
   Duration posted = {};
   Claim claim;
 };
-static_assert(std::is_trivially_copyable_v<Seat> && sizeof(Seat) == 64);
+static_assert(std::is_trivially_copyable_v<Seat> && sizeof(Seat) == 72);
 
 struct flock byte_lock(int type, int byte) {
   struct flock lock {};

@@ -19,7 +19,7 @@ Share::Share(const Job& job, Ledger ledger, const Resources& resources, const st
   claim_.process = getpid();
   claim_.threads = job.leaves_count_open() ? 1 : job.threads;
   if (last_time) {
-    estimate_ = Estimate(last_time->per_thread);
+    estimate_ = Estimate(last_time->memory);
     claim_.cpu_time = last_time->cpu_time;
   }
 }
@@ -89,8 +89,13 @@ void Share::look_around() {
 }
 
 void Share::post() {
-  estimate_.apply_to(claim_);
+  revise_claim();
   ledger_.post(claim_);
+}
+
+void Share::revise_claim() {
+  estimate_.apply_to(claim_);
+  claim_.once = claim_.once * std::min(claim_.threads, static_cast<int>(job_.sources.size()));
 }
 
 bool Share::is_admitted() const {
@@ -102,7 +107,7 @@ bool Share::try_to_start(bool starts_small) {
   const Ledger::Turn turn(ledger_);
   others_ = ledger_.others();
   estimate_.consult(others_);
-  estimate_.apply_to(claim_);
+  revise_claim();
   claim_.is_running = is_admitted();
   if (claim_.is_running && job_.leaves_count_open() && !starts_small && !claim_.runs_alone)
     claim_.threads = std::min(job_.threads, threads_at_start(claim_, others_, limits_));

@@ -31,6 +31,7 @@ class Share {
  private:
   void look_around();
   void post();
+  void revise_claim();
   bool is_admitted() const;
   bool try_to_start(bool starts_small);
   Duration pause_in_queue() const;

@@ -28,7 +28,7 @@ struct Load {
     ++calls;
     threads += claim.threads;
     reserved = reserved + claim.reserved();
-    at_worst = at_worst + std::max(worst_per_thread(claim) * claim.threads, claim.used);
+    at_worst = at_worst + std::max(worst_per_thread(claim) * claim.threads, claim.reserved());
     used = used + claim.used;
   }
   void add_thread(const Claim& claim) {
@@ -63,12 +63,14 @@ bool needs_solitude(const Claim& mine, const Claims& others) {
   });
 }
 
-/// Threads go by length, so that a long file does not end up as the build's tail.
+/// A much longer file gets its threads first, so that it does not end up as the build's tail.
 bool is_needier(const Claim& other, const Claim& mine) {
-  if (other.cpu_time > Duration() && mine.cpu_time > Duration())
-    return mine.cpu_time * other.threads < other.cpu_time * mine.threads;
-  // Until a file has been timed, its size in memory is the best sign of its length.
-  return mine.per_thread * other.threads < other.per_thread * mine.threads;
+  if (other.cpu_time == Duration() || mine.cpu_time == Duration()) {
+    // Until a file has been timed, its size in memory is the best sign of its length.
+    return mine.per_thread * other.threads < other.per_thread * mine.threads;
+  }
+  const auto [shorter, longer] = std::minmax(other.cpu_time, mine.cpu_time);
+  return longer > shorter * 3 / 2 ? other.cpu_time > mine.cpu_time : other.threads < mine.threads;
 }
 
 bool is_oldest(const Claim& mine, const Claims& others) {
@@ -128,7 +130,7 @@ std::optional<ByteSize> guess_per_thread(const Claims& others) {
   unsigned count = 0;
   for (const Claim& other : others) {
     if (other.basis != Basis::first_sight) continue;
-    sum = sum + other.per_thread;
+    sum = sum + other.per_thread + other.once;
     ++count;
   }
   if (count == 0) return std::nullopt;

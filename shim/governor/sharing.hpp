@@ -28,6 +28,7 @@ struct Claim {
   Duration arrival = {};   ///< the earlier call goes first
   Duration cpu_time = {};  ///< that the file took last time; zero if it is unseen
   ByteSize per_thread;     ///< what one of its steps is expected to need
+  ByteSize once;           ///< what its host steps need beyond that
   ByteSize used;           ///< by all of its processes, as last measured
   int threads = 1;
   pid_t process = 0;
@@ -36,7 +37,7 @@ struct Claim {
   bool runs_alone = false;  ///< it was killed for memory before
   Basis basis = Basis::nothing;
 
-  ByteSize reserved() const { return std::max(per_thread * threads, used); }
+  ByteSize reserved() const { return std::max(per_thread * threads + once, used); }
 };
 
 using Claims = std::vector<Claim>;
@@ -57,7 +58,7 @@ bool may_start(const Claim& mine, const Claims& others, const Limits& limits);
 /// For a call whose count cannot change later. It leaves half of the room to the calls that may follow.
 int threads_at_start(const Claim& mine, const Claims& others, const Limits& limits);
 
-/// Calls that wait, and those with fewer threads for their length, come first.
+/// Calls that wait, those that are much longer, and equals with fewer threads come first.
 bool may_add_thread(const Claim& mine, const Claims& others, const Limits& limits);
 
 /// Whether the estimates were so wrong that this call has to make way for older ones, or do with fewer

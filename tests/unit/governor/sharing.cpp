@@ -35,6 +35,12 @@ int grown(Claim claim, const Claims& others, const Limits& limits = kSixteen) {
 
 Process step(pid_t id, const char* name, std::uint64_t size) { return {id, 0, 0, 1, mebibytes(size), name}; }
 
+Claim claim_for(const Estimate& estimate, int threads = 1) {
+  Claim claim = waiting(0, {}, threads);
+  estimate.apply_to(claim);
+  return claim;
+}
+
 TEST_CASE("a call starts when its memory fits, and the oldest always does") {
   const Claims others = {running(1, gibibytes(3), 4)};
   CHECK(may_start(waiting(2, gibibytes(4)), others, kSixteen));
@@ -125,24 +131,32 @@ TEST_CASE("over the budget the youngest give way, and the oldest only to shed th
 TEST_CASE("an unseen file's estimate rises as it grows, and falls only after a whole step") {
   Estimate estimate;
   estimate.observe({step(1, "cicc", 100)});
-  CHECK(estimate.per_thread() == kLightFile);
-  CHECK(estimate.basis() == Basis::nothing);
+  CHECK(claim_for(estimate).per_thread == kLightFile);
+  CHECK(claim_for(estimate).basis == Basis::nothing);
   Estimate growing = estimate;
   growing.observe({step(1, "cicc", 4000)});
-  CHECK(growing.per_thread() > mebibytes(5000));
+  CHECK(claim_for(growing).per_thread > mebibytes(5000));
   estimate.observe({step(2, "cicc", 50)});
-  CHECK(estimate.per_thread() == mebibytes(125));
-  CHECK(estimate.basis() == Basis::first_sight);
+  CHECK(claim_for(estimate).per_thread == mebibytes(125));
+  CHECK(claim_for(estimate).basis == Basis::first_sight);
+}
+
+TEST_CASE("a large host step is reserved for once, and not for each thread") {
+  Estimate estimate;
+  estimate.observe({step(1, "cudafe++", 1000), step(2, "cicc", 200)});
+  const Estimate next_time(estimate.peaks());
+  CHECK(claim_for(next_time).reserved() == mebibytes(1100));
+  CHECK(claim_for(next_time, 4).reserved() == mebibytes(1100 + 3 * 220));
 }
 
 TEST_CASE("other unseen files guide the guess, but files with a history do not") {
   Claim other = running(1, gibibytes(5));
   Estimate estimate;
   estimate.consult({other});
-  CHECK(estimate.per_thread() == kLightFile);
+  CHECK(claim_for(estimate).per_thread == kLightFile);
   other.basis = Basis::first_sight;
   estimate.consult({other});
-  CHECK(estimate.per_thread() == gibibytes(5));
+  CHECK(claim_for(estimate).per_thread == gibibytes(5));
 }
 
 }  // namespace

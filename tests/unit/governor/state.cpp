@@ -43,10 +43,10 @@ TEST_CASE("history knows a file in any checkout, and tells its objects apart") {
     return History(scratch.path(), {source}, object);
   };
   const auto recalled = [&](const char* source, const char* object) {
-    return history(source, object).recall().value_or(Needs()).per_thread.bytes / mebibytes(100).bytes;
+    return history(source, object).recall().value_or(Needs()).memory.device.bytes / mebibytes(100).bytes;
   };
-  history("/one/src/a.cu", "x/half.o").remember({mebibytes(500), 90s});
-  history("/one/src/a.cu", "x/double.o").remember({mebibytes(4000), 400s});
+  history("/one/src/a.cu", "x/half.o").remember({{mebibytes(500)}, 90s});
+  history("/one/src/a.cu", "x/double.o").remember({{mebibytes(4000)}, 400s});
   CHECK(recalled("/two/src/a.cu", "y/half.o") == 5);
   CHECK(recalled("/two/src/a.cu", "y/new.o") == 40);
   CHECK(recalled("/one/tests/a.cu", "x/half.o") == 0);
@@ -57,7 +57,7 @@ TEST_CASE("history is bounded, and keeps nearly all of a large project") {
   const Scratch scratch;
   const auto history = [&](int file) { return History(scratch.path(), {cat("/src/", file, ".cu")}, "a.o"); };
   int recalled = 0;
-  for (int file = 0; file < 2000; ++file) history(file).remember({mebibytes(1)});
+  for (int file = 0; file < 2000; ++file) history(file).remember({{mebibytes(1)}});
   for (int file = 0; file < 2000; ++file) recalled += history(file).recall() ? 1 : 0;
   CHECK(recalled > 1990);
   CHECK(fs::file_size(list_directory(scratch.path()).at(0)) <= mebibytes(1).bytes);
