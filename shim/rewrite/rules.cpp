@@ -39,11 +39,11 @@ std::optional<Arguments> take_match(const Argument& pattern, const Argument& arg
 
 bool has_match(const Argument& pattern, const Command& command) {
   const bool last_wins = pattern.option != nullptr && pattern.option->arity == Arity::value;
-  for (auto argument = command.arguments.rbegin(); argument != command.arguments.rend(); ++argument) {
-    if (take_match(pattern, *argument)) return true;
-    if (last_wins && argument->option == pattern.option) break;
+  bool matches = false;
+  for (const Argument& argument : command.arguments) {
+    if (argument.option == pattern.option) matches = take_match(pattern, argument) || (matches && !last_wins);
   }
-  return false;
+  return matches;
 }
 
 bool applies(const Rule& rule, const Command& command, const Context& context) {

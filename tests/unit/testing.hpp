@@ -51,6 +51,6 @@ class Scratch {
 
 #define CHECK_CONTAINS(text, part)                                    \
   do {                                                                \
-    const std::string whole_text = (text);                            \
+    const std::string& whole_text = (text);                           \
     CHECK_MESSAGE(shim::has_substring(whole_text, part), whole_text); \
   } while (false)
