@@ -1,6 +1,7 @@
 #include "launch/setup.hpp"
 
 #include "launch/mirror_record.hpp"
+#include "policy/document_cache.hpp"
 #include "toolkit/discovery.hpp"
 
 namespace shim {
@@ -32,7 +33,7 @@ Layers gather_layers(const Layers& flags, const std::optional<fs::path>& mirror)
 
 Setup load_setup(const Layers& flags, std::optional<fs::path> mirror) {
   Layers layers = gather_layers(flags, mirror);
-  Policy policy = load_policy(layers);
+  Policy policy = load_policy(layers, recall_document);
   const auto& [named, place] = policy.toolkit;
   fs::path nvcc = named.empty() ? find_nvcc() : find_named_nvcc(named, to_string(place));
   Toolkit toolkit = probe_toolkit(real_path(nvcc));

@@ -39,6 +39,8 @@ void check_version(const Value& entry) {
 
 class Loader {
  public:
+  explicit Loader(DocumentReader read_document) : read_document_(read_document) {}
+
   Policy load(const Layers& layers) {
     include("default", {}, "");
     for (const Layer& layer : layers) {
@@ -77,9 +79,9 @@ class Loader {
     }
     open_.push_back(identity);
     if (preset != nullptr) {
-      apply(parse_document(preset->text, cat("<built-in>/", name, ".yaml")), {});
+      apply(read_document_(preset->text, cat("<built-in>/", name, ".yaml")), {});
     } else {
-      apply(parse_document(read(file, asker), file), file.parent_path());
+      apply(read_document_(read(file, asker), file), file.parent_path());
     }
     open_.pop_back();
   }
@@ -112,6 +114,7 @@ class Loader {
     }
   }
 
+  DocumentReader read_document_;
   Policy policy_;
   fs::path copies_;
   Strings open_;
@@ -151,6 +154,8 @@ Layers configuration_layers() {
 
 std::string copy_name(const fs::path& file) { return digest(file.native()) + ".yaml"; }
 
-Policy load_policy(const Layers& layers) { return Loader().load(layers); }
+Policy load_policy(const Layers& layers, DocumentReader read_document) {
+  return Loader(read_document).load(layers);
+}
 
 }  // namespace shim

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "policy/policy.hpp"
+#include "policy/document.hpp"
 
 namespace shim {
 
@@ -25,7 +25,9 @@ Layers configuration_layers();
 
 std::string copy_name(const fs::path& file);
 
+using DocumentReader = Value (*)(std::string_view bytes, const std::string& source);
+
 /// The built-in defaults, with each layer laid over them in turn. Throws an Error.
-Policy load_policy(const Layers& layers);
+Policy load_policy(const Layers& layers, DocumentReader read_document = parse_document);
 
 }  // namespace shim

@@ -67,6 +67,16 @@ def test_a_damaged_cache_is_made_again(box, damage):
     assert built(box) == expected
 
 
+def test_a_cached_policy_keeps_its_lines_and_gives_way_to_an_edit(box):
+    box.policy("targets: {only: [8.0], native: []}\n\ndefines: {A: , B: ''}")
+    first = box.explain("-c k.cu")
+    assert first["argv"][-2:] == ["-DA", "-DB="]
+    assert first["changes"][1]["policy"].endswith("policy.yaml:3")
+    assert box.explain("-c k.cu") == first
+    box.policy("targets: {only: [9.0], native: []}\n\ndefines: {A: , B: ''}")
+    assert "arch=compute_90,code=sm_90" in box.explain("-c k.cu")["argv"]
+
+
 def test_no_home_is_needed(box):
     assert built(box, env={"HOME": "/dev/null"}) == built(box, env={"HOME": None}) == built(box)
 
