@@ -50,8 +50,9 @@ std::optional<Invocation> patch_threading(const Plan& plan, Threading threading)
   Invocation invocation = plan.invocation;
   Strings& argv = invocation.argv;
   if (count != nullptr) {
-    const auto words = std::ranges::find_end(argv, count->words);
-    argv.erase(words.begin(), words.end());
+    const auto first = std::find_end(argv.begin(), argv.end(), count->words.begin(), count->words.end());
+    if (first == argv.end()) return std::nullopt;
+    argv.erase(first, first + std::ssize(count->words));
   }
   for (const Argument& option : threading_options(command, threading))
     argv.insert(argv.end(), option.words.begin(), option.words.end());

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the CPU time and object size that the policies for doing less save on files of the kernel corpus.
 
-The build asks for seven targets, each as a cubin and as PTX. CPU time hardly depends on what else the machine does.
+The build asks for seven targets, each as a cubin and as PTX. Policies take turns, and a file's best round counts.
 """
 
 from __future__ import annotations
@@ -24,28 +24,32 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(shim: Path, settings: list[str]) -> tuple[float, int]:
+def measure(shim: Path, settings: tuple[str, ...], source: str) -> tuple[float, int]:
     run = [str(shim), "run", *(f"--set={setting}" for setting in ["quiet=true", "threads=keep", *settings]), "--"]
-    start, size = cpu_seconds(), 0
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "kernel.o")
-        for source in SOURCES:
-            subprocess.run([*run, "nvcc", *FLAGS, "-c", str(KERNELS / "src" / source), "-o", str(output)], check=True)
-            size += output.stat().st_size
-    return cpu_seconds() - start, size
+        start = cpu_seconds()
+        subprocess.run([*run, "nvcc", *FLAGS, "-c", str(KERNELS / "src" / source), "-o", str(output)], check=True)
+        return cpu_seconds() - start, output.stat().st_size
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shim", type=Path, default=PROJECT / "build/bin/nvcc-shim")
     parser.add_argument("--gpu", default="local", help="what stands for 'local' on a machine without a GPU")
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
 
     highest, compact = "targets.ptx=highest", "targets.compact=true"
+    policies = [(), (highest,), (compact,), (highest, compact), (f"targets.only={options.gpu}",)]
+    rounds = [
+        {(policy, source): measure(options.shim, policy, source) for source in SOURCES for policy in policies}
+        for _ in range(options.rounds)
+    ]
     print("| Policy | CPU seconds | Objects, KiB |\n|---|--:|--:|")
-    for settings in [[], [highest], [compact], [highest, compact], [f"targets.only={options.gpu}"]]:
-        seconds, size = measure(options.shim, settings)
-        print(f"| {', '.join(settings) or 'default'} | {seconds:.1f} | {size >> 10} |", flush=True)
+    for policy in policies:
+        times, sizes = zip(*(min(each[policy, source] for each in rounds) for source in SOURCES), strict=True)
+        print(f"| {', '.join(policy) or 'default'} | {sum(times):.1f} | {sum(sizes) >> 10} |")
 
 
 if __name__ == "__main__":
