@@ -41,7 +41,7 @@ Job::Control control_over(const Plan& plan, const Setup& setup) {
   if (mode == Choice<int>::pinned || (asked != nullptr && !parse_count(asked->value)))
     return Job::Control::start;
   // A linker would take the private jobserver for make's, and sccache runs the steps itself.
-  const bool can_use_jobserver = setup.toolkit.lists_option("jobserver") &&
+  const bool can_use_jobserver = setup.toolkit.has_traceless_jobserver &&
                                  plan.rewrite.work.phases.size() == 1 &&
                                  !(plan.launcher && plan.launcher->has_server);
   return can_use_jobserver ? Job::Control::every_step : Job::Control::count;

@@ -74,6 +74,14 @@ fs::path library_directory(std::string_view libraries) {
   return real_path(text_after(libraries.substr(last), "-L", is_quoted ? "\"" : " "));
 }
 
+/// nvcc hands -jobserver on to ptxas, and some releases write it into each cubin with the other options.
+bool records_jobserver(const fs::path& ptxas) {
+  const std::string cubin = capture({{ptxas, "-jobserver", "--input-as-string",
+                                      ".version 8.0 .target sm_75 .address_size 64", "-o", "/dev/stdout"}})
+                                .output;
+  return has_substring(cubin, " -jobserver ");
+}
+
 Finding interrogate(const Toolkit& toolkit) {
   const Captured banner = capture(pristine_call(toolkit, {"--version"}));
   const Captured help = capture(pristine_call(toolkit, {"--help"}));
@@ -93,14 +101,17 @@ Finding interrogate(const Toolkit& toolkit) {
   if (const std::string own = variable("PATH"); tool_path.ends_with(own))
     tool_path.resize(tool_path.size() - own.size());
 
+  const bool has_jobserver = has_substring(help.output, "\n--jobserver") && !records_jobserver(bin / "ptxas");
+
   std::vector<fs::path> sources;  // a guess is not kept
   if (answer) sources = {toolkit.nvcc, bin / "nvcc", bin / "nvcc.profile", host_config};
   return {
       cat("\nversion=", text_after(banner.output, "release ", ",\n"), "\nbin=", bin, "\nroot=", root,
           "\ninclude=", real_path(include), "\nlibraries=", library_directory(setting(dry_run, "LIBRARIES")),
           "\nlibdevice=", setting(dry_run, "NVVMIR_LIBRARY_DIR"), "\ntool_path=", tool_path,
-          "\ntargets=", join(allowed_values(help.output, "gpu-code"), " "), "\ndefault=",
-          text_after(dry_run, "-D__CUDA_ARCH_LIST__=", " ,"), "\noptions=", short_options_in(help.output),
+          "\ntargets=", join(allowed_values(help.output, "gpu-code"), " "),
+          "\ndefault=", text_after(dry_run, "-D__CUDA_ARCH_LIST__=", " ,"),
+          "\noptions=", short_options_in(help.output), "\njobserver=", has_jobserver ? "yes" : "no",
           "\nerror_kinds=", join(allowed_values(help.output, "Werror"), " "), '\n',
           limits_in(read_file(host_config).value_or(""))),
       sources};
@@ -137,6 +148,7 @@ Toolkit probe_toolkit(const fs::path& nvcc) {
   toolkit.newest_gcc = parse_count(fact("gcc")).value_or(0);
   toolkit.newest_clang = parse_count(fact("clang")).value_or(0);
   toolkit.short_options = fact("options");
+  toolkit.has_traceless_jobserver = fact("jobserver") == "yes";
   for (const auto kind : split(fact("error_kinds"), " ")) toolkit.error_kinds.emplace_back(kind);
   return toolkit;
 }

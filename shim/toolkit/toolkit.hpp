@@ -27,6 +27,8 @@ struct Toolkit {
 
   std::string short_options;  ///< those in --help, each between spaces
   Strings error_kinds;        ///< the values of nvcc's own -Werror
+  /// nvcc takes --jobserver, and its output stays the same.
+  bool has_traceless_jobserver = false;
 
   bool lists_option(std::string_view short_name) const {
     return has_substring(short_options, cat(' ', short_name, ' '));

@@ -1,5 +1,12 @@
+import signal
+
 import pytest
 from sandbox import Sandbox, toolkits
+
+# A run in the background ignores these, and would hand that on to the programs whose signals are under test.
+for ending in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+    if signal.getsignal(ending) == signal.SIG_IGN:
+        signal.signal(ending, lambda *_: None)
 
 
 def sandbox_with(root, suits):

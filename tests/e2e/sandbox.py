@@ -30,6 +30,12 @@ class Toolkit:
         return f"cuda{self.version[0]}.{self.version[1]}"
 
     @property
+    def is_from_wheels(self):
+        """Such a toolkit has no libcudart.so, so only its mirror satisfies CMake."""
+        libraries = self.nvcc.parents[1] / "lib"
+        return (libraries / "libcudart_static.a").exists() and not (libraries / "libcudart.so").exists()
+
+    @property
     def lowest(self):
         return 75 if self.version >= (13, 0) else 50
 
@@ -110,7 +116,8 @@ class Sandbox:
     def fake_nvcc(self, body, name="fake"):
         """Selects an nvcc that runs the shell text `body`. The real toolkit, if any, answers the shim's probes."""
         answer = f'exec {shlex.quote(str(self.toolkit.nvcc))} "$@"' if self.toolkit else "exit 1"
-        probes = f'case " $* " in *" --help "* | *" --version "* | *" --list-gpu-"* | *" --dryrun "*) {answer};; esac'
+        questions = '*" --help "* | *" --version "* | *" --list-gpu-"* | *" --dryrun "* | *" cu /dev/null "*'
+        probes = f'case " $* " in {questions}) {answer};; esac'
         path = self.script(f"{name}/bin/nvcc", f"{probes}\n{body}")
         self.env["NVCC_SHIM_TOOLKIT"] = str(path)
         return path

@@ -61,7 +61,7 @@ def test_cmake(box, release, generator, way):
 def test_cmake_keeps_the_policy_for_host_files_and_the_mirror_out_of_its_build_tree(box):
     output = build_with_cmake(Build(box, "run", "--policy", "apex"), "cmake", need("cmake"))
     assert "host define" in output
-    assert str(box.root) not in runpath(box, "out/app")
+    assert (str(box.root) in runpath(box, "out/app")) == box.toolkit.is_from_wheels
 
 
 @pytest.mark.parametrize("release", ["old", pytest.param("system", marks=slow), pytest.param("new", marks=slow)])

@@ -71,6 +71,8 @@ def corpus(tmp_path_factory):
 
 
 def test_stock_cuda13_rejects_the_targets(cuda13):
+    if cuda13.toolkit.is_from_wheels:
+        pytest.skip("needs a toolkit that CMake accepts without the shim")
     stock = Corpus(cuda13, f"-DCMAKE_CUDA_COMPILER={cuda13.toolkit.nvcc}", wrapper=[])
     assert "Unsupported gpu architecture 'compute_60'" in stock.build("rms_norm_forward", status=1).stdout
 

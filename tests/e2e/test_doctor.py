@@ -154,6 +154,7 @@ def test_a_host_compiler_that_is_too_new(box):
 
 
 def test_a_host_compiler_that_is_missing(box):
+    box.env["NVCC_SHIM_TOOLKIT"] = box.toolkit.nvcc
     assert_says(doctor(box, "--set host.compiler=keep", PATH=box.bin)["compiler"], "fault: .*'gcc' is not installed")
     assert_says(
         doctor(box, "--set host.compiler=g++-99", PATH=box.bin)["compiler"], r"fault: .*g\+\+-99.*not installed"
@@ -193,7 +194,7 @@ def test_launchers(box):
     assert_says(doctor(box, f"{NO_COMPILE} --set launcher=/gone/ccache")["caches"], "warning: .*not installed")
     need("ccache")
     assert_says(doctor(box, f"{NO_COMPILE} --set launcher=ccache")["caches"], "ok: .*behind the shim")
-    broken = doctor(box, f"{NO_COMPILE} --set launcher=ccache", CCACHE_MAXSIZE="nonsense")
+    broken = doctor(box, f"{NO_COMPILE} --set launcher=ccache", CCACHE_UMASK="nonsense")
     assert_says(broken["caches"], "warning: .*fails where nvcc alone works")
 
 

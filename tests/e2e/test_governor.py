@@ -119,6 +119,9 @@ def test_without_a_jobserver_later_calls_get_fewer_threads(cuda12, two_cores):
 
 @pytest.mark.parametrize(("others_end", "threads"), [(False, 1), (True, 2)])
 def test_a_call_on_a_busy_machine_speeds_up_when_the_others_end(cuda13, two_cores, others_end, threads):
+    cuda13.stock("-cubin k.cu -jobserver")
+    if b" -jobserver " in (cuda13.work / "k.cubin").read_bytes():
+        pytest.skip("needs a toolkit whose --jobserver leaves the output alone")
     cuda13.fake_nvcc(OBSERVED_NVCC)
     compile_together(cuda13, "abc")  # so that they take little memory
     others = [start_compile(cuda13, name, UNTIL="go") for name in "abc"]
@@ -171,6 +174,7 @@ def test_a_compile_is_retried_only_once_and_only_for_a_kill(fake):
 def test_the_real_nvcc_recovers_from_a_killed_step(box, targets):
     if targets == TWO_TARGETS and tuple(map(int, re.findall(r"\d+", platform.release())[:2])) < (6, 15):
         pytest.skip("with threads, only Linux 6.15 shows a kill that is not the kernel's own")
+    box.run("nvcc --dryrun -c k.cu")  # the shim's probes may run cicc too
     call = box.start(f"nvcc -c k.cu {targets}")
     step = wait_until(lambda: find_process(box, "cicc"))
     os.kill(step, signal.SIGSTOP)

@@ -47,6 +47,8 @@ def as_wheel(box):
 
 def as_debian(box):
     """A script for nvcc, no TOP, and no directory that has everything."""
+    if box.toolkit.is_from_wheels:
+        pytest.skip("needs a toolkit with a libcudart.so")
     tools, include, libraries, nvvm = parts(box)
     usr = box.root.with_name(box.root.name + "-usr")
     private = usr / "lib/nvidia-cuda-toolkit/bin"

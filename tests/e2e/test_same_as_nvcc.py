@@ -18,7 +18,7 @@ CHOICES = [
     ["-Ia", "-I b", "--include-path=c,d", "-isystem e", "-isystem=f", "-include k.h"],
     ["-Xcompiler -fPIC", "-Xcompiler=-Wall,-Wextra", "--compiler-options -gencode", "-Xcompiler -Wp\\,-DX"],
     ["-Xptxas -v", "-Xcicc -O2", "-Xcudafe --display_error_number", "-Xfatbin=-compress-all", "-Xnvlink -w"],
-    ["-lm", "-l dl", "-Llib", "-Xlinker -z,now", "-cudart shared", "--cudart=static"],
+    ["-lm", "-l dl", "-Llib", "-Xlinker -z,now", "-cudart none", "--cudart=static"],
     ["--use_fast_math", "-ftz=true", "--fmad false", "-maxrregcount=64", "--expt-relaxed-constexpr"],
     ["-Werror all-warnings", "-Werror=reorder", "-w", "-diag-suppress 177", "-Wno-deprecated-gpu-targets"],
     ["-ccbin g++", "--compiler-bindir=gcc", "-m64", "-odir out", "--default-stream per-thread"],
@@ -64,6 +64,13 @@ def test_the_object_and_its_dependency_file_are_the_same(each):
     outputs[0].unlink()
     assert notes(each.run(f"nvcc {call}")) == []
     assert [path.read_bytes() for path in outputs] == expected
+
+
+def test_threads_leave_no_trace_in_device_code(each):
+    call = "-fatbin k.cu -arch=sm_80 -gencode arch=compute_90,code=sm_90"
+    each.stock(f"{call} -o stock")
+    each.run(f"nvcc {call} -o shimmed")
+    assert (each.work / "shimmed").read_bytes() == (each.work / "stock").read_bytes()
 
 
 @pytest.mark.parametrize(
