@@ -79,7 +79,7 @@ bool records_jobserver(const fs::path& ptxas) {
   const std::string cubin = capture({{ptxas, "-jobserver", "--input-as-string",
                                       ".version 8.0 .target sm_75 .address_size 64", "-o", "/dev/stdout"}})
                                 .output;
-  return has_substring(cubin, " -jobserver ");
+  return has_substring(cubin, "-jobserver ");
 }
 
 Finding interrogate(const Toolkit& toolkit) {

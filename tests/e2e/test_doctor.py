@@ -194,7 +194,7 @@ def test_launchers(box):
     assert_says(doctor(box, f"{NO_COMPILE} --set launcher=/gone/ccache")["caches"], "warning: .*not installed")
     need("ccache")
     assert_says(doctor(box, f"{NO_COMPILE} --set launcher=ccache")["caches"], "ok: .*behind the shim")
-    broken = doctor(box, f"{NO_COMPILE} --set launcher=ccache", CCACHE_UMASK="nonsense")
+    broken = doctor(box, f"{NO_COMPILE} --set launcher={box.script('broken/ccache', 'exit 1')}")
     assert_says(broken["caches"], "warning: .*fails where nvcc alone works")
 
 
