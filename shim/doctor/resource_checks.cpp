@@ -52,8 +52,7 @@ Observation judge_launcher(const Setup& setup) {
   if (!program)
     return {Health::warning, subject + " is not installed, so nothing is cached",
             "install it, or set launcher to none"};
-  Launcher launcher;
-  launcher.invocation.argv = {*program, setup.toolkit.nvcc};
+  const Launcher launcher{*program, false, {{*program, setup.toolkit.nvcc}}, {}};
   if (!setup.toolkit.support.empty() && is_out_of_order(launcher))
     return {Health::warning, subject + " fails where nvcc alone works",
             "check its configuration, and that it can write its directory"};
