@@ -43,16 +43,6 @@ std::string escape_field(std::string_view text) {
                      "\\n");
 }
 
-std::string unescape_field(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
-    if (is_escape) ++i;
-    plain += is_escape && text[i] == 'n' ? '\n' : is_escape && text[i] == 't' ? '\t' : text[i];
-  }
-  return plain;
-}
-
 class FieldWriter {
  public:
   /// The line break comes first, so that a record cut off by a full disk does not spoil the next.
@@ -93,7 +83,7 @@ class FieldReader {
   bool is_sound() const { return is_sound_; }
 
   void operator()(std::string_view name, std::string& text) {
-    text = unescape_field(find(name).value_or(""));
+    text = backslash_unescape(find(name).value_or(""));
   }
   void operator()(std::string_view name, int& count) { count = static_cast<int>(number(name, 1 << 16)); }
   void operator()(std::string_view name, ByteSize& size) { size.bytes = number(name, 1ULL << 48U); }
@@ -105,9 +95,9 @@ class FieldReader {
   }
   void operator()(std::string_view name, std::vector<RecordedChange>& changes) {
     for (const std::string_view field : fields_) {
-      if (const auto rule = value_in(field, name)) changes.push_back({unescape_field(*rule), {}});
+      if (const auto rule = value_in(field, name)) changes.push_back({backslash_unescape(*rule), {}});
       if (const auto reason = value_in(field, "reason"); reason && !changes.empty())
-        changes.back().reason = unescape_field(*reason);
+        changes.back().reason = backslash_unescape(*reason);
     }
   }
 

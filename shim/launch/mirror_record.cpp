@@ -15,16 +15,6 @@ constexpr std::string_view kKindNames[] = {"optional", "policy", "set"};  // in 
 fs::path record_of(const fs::path& mirror) { return mirror / kRecordDirectory / "mirror"; }
 fs::path copies_of(const fs::path& mirror) { return mirror / kRecordDirectory / "policies"; }
 
-std::string unescape(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
-    if (is_escape) ++i;
-    plain += is_escape && text[i] == 'n' ? '\n' : text[i];
-  }
-  return plain;
-}
-
 void write_if_different(const fs::path& path, const std::string& content) {
   if (read_file(path) != content && !write_atomically(path, content)) {
     throw Error(cat("cannot write ", path, ": ", std::strerror(errno)));
@@ -63,8 +53,9 @@ Layers read_mirror_layers(const fs::path& mirror) {
     const auto space = line->find(' ');
     const auto* kind = std::ranges::find(kKindNames, line->substr(0, space));
     if (space == std::string_view::npos || kind == std::end(kKindNames)) throw damaged();
-    layers.push_back({static_cast<Layer::Kind>(kind - kKindNames), unescape(line->substr(space + 1)),
-                      cat("the mirror ", mirror), copies_of(mirror)});
+    layers.push_back({static_cast<Layer::Kind>(kind - kKindNames),
+                      backslash_unescape(line->substr(space + 1)), cat("the mirror ", mirror),
+                      copies_of(mirror)});
   }
   return layers;
 }

@@ -65,6 +65,16 @@ std::string backslash_escape(std::string_view text, std::string_view special) {
   return escaped;
 }
 
+std::string backslash_unescape(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
+    if (is_escape) ++i;
+    plain += is_escape && text[i] == 'n' ? '\n' : is_escape && text[i] == 't' ? '\t' : text[i];
+  }
+  return plain;
+}
+
 std::string_view text_after(std::string_view text, std::string_view marker, std::string_view terminators) {
   const auto at = text.find(marker);
   if (at == std::string_view::npos) return {};

@@ -63,6 +63,8 @@ std::string lowercase(std::string_view text);
 std::string replace_all(std::string text, std::string_view old_part, std::string_view new_part);
 /// Puts a backslash before each of the `special` characters.
 std::string backslash_escape(std::string_view text, std::string_view special);
+/// Takes those backslashes away, and reads `\n` and `\t` as C does.
+std::string backslash_unescape(std::string_view text);
 
 /// What follows the first `marker`, up to one of the `terminators`; empty without a marker.
 std::string_view text_after(std::string_view text, std::string_view marker, std::string_view terminators);
