@@ -10,13 +10,6 @@ namespace {
 
 constexpr Gpu kCommonGpus[] = {{75}, {80}, {86}, {89}, {90}, {100}, {120}};
 
-/// Names come out of archives, and must not drive the terminal.
-std::string without_controls(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, '?');
-  return text;
-}
-
 std::set<Image> all_images(const Binary& binary) {
   std::set<Image> images;
   for (const FatBinary& fat : binary.code) images.insert(fat.images.begin(), fat.images.end());

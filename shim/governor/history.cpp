@@ -51,8 +51,8 @@ std::string portable_name(const std::string& source) {
 History::History(const std::optional<fs::path>& directory, const Strings& sources, const fs::path& output) {
   if (directory) file_ = open_private_file(*directory / kHistoryName, O_RDWR | O_CREAT);
   const std::string name = join(sources, "\n", portable_name);
-  keys_[0] = std::stoull(digest(cat(name, '\0', output.filename())), nullptr, 16);
-  keys_[1] = std::stoull(digest(name), nullptr, 16);
+  keys_[0] = digest_number(cat(name, '\0', output.filename()));
+  keys_[1] = digest_number(name);
 }
 
 std::optional<Needs> History::recall() const {

@@ -54,7 +54,7 @@ std::optional<Ledger> Ledger::join(const fs::path& directory, std::string_view p
   for (int seat = 0; file && seat < kMostSeats; ++seat) {
     if (set_lock(file.get(), F_WRLCK, seat)) {
       if (!write_seat(file.get(), seat, {})) break;
-      return Ledger(std::move(file), seat, std::stoull(digest(pool), nullptr, 16));
+      return Ledger(std::move(file), seat, digest_number(pool));
     }
     if (errno != EAGAIN && errno != EACCES) break;
   }

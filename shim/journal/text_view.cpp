@@ -1,16 +1,10 @@
 #include "journal/views.hpp"
+#include "util/terminal.hpp"
 
 namespace shim {
 namespace {
 
 constexpr std::size_t kRowsShown = 15;
-
-/// A file's name must not steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
-  return text;
-}
 
 std::string remarks_on(const CallRecord& call) {
   Strings remarks;
@@ -22,7 +16,7 @@ std::string remarks_on(const CallRecord& call) {
 std::string heading(const Build& build) {
   if (!build.run) return "All calls in the journal";
   const auto status = build.run->status;
-  return cat("Last run: ", printable(build.run->command),
+  return cat("Last run: ", without_controls(build.run->command),
              !status        ? " (not finished)"
              : *status != 0 ? cat(" (exit status ", *status, ')')
                             : "");
@@ -34,18 +28,18 @@ std::string slowest_compiles(const Build& build) {
     if (rows.size() > kRowsShown) break;
     rows.push_back({spell_duration(call.wall - call.waited), spell_duration(call.waited),
                     spell_duration(call.cpu), cat(call.threads), cat(call.peak),
-                    printable(call.file) + remarks_on(call)});
+                    without_controls(call.file) + remarks_on(call)});
   }
   const std::size_t hidden = build.compiles.size() - (rows.size() - 1);
   const CallRecord& largest = *std::ranges::max_element(build.compiles, {}, &CallRecord::peak);
   return cat(format_table(rows), hidden > 0 ? cat("and ", hidden, " more; --json lists all\n") : "",
-             "\nThe most memory, ", largest.peak, ", went to ", printable(largest.file), ".\n");
+             "\nThe most memory, ", largest.peak, ", went to ", without_controls(largest.file), ".\n");
 }
 
 std::string changes_made(const Build& build) {
   std::vector<Strings> rows = {{"calls", "rule", "reason"}};
   for (const auto& [change, calls] : build.changes)
-    rows.push_back({cat(calls), printable(change.rule), printable(change.reason)});
+    rows.push_back({cat(calls), without_controls(change.rule), without_controls(change.reason)});
   return format_table(rows);
 }
 

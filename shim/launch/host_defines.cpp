@@ -1,10 +1,5 @@
 #include "launch/host_defines.hpp"
 
-#include <cerrno>
-#include <cstring>
-
-#include "util/error.hpp"
-
 namespace shim {
 namespace {
 
@@ -28,9 +23,8 @@ void write_host_defines(const fs::path& mirror, const Policy& policy) {
       "#if __has_include_next(<stdc-predef.h>)\n#include_next <stdc-predef.h>\n#endif\n"
       "#if !defined __NVCC__ && !defined __CUDA_ARCH_LIST__\n",
       join(policy.defines, "", [](const auto& define) { return directives_for(define.value); }), "#endif\n");
-  if (read_file(header) == text) return;
   fs::create_directories(header.parent_path());
-  if (!write_atomically(header, text)) throw Error(cat("cannot write ", header, ": ", std::strerror(errno)));
+  write_if_different(header, text);
 }
 
 }  // namespace shim

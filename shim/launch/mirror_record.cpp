@@ -1,8 +1,5 @@
 #include "launch/mirror_record.hpp"
 
-#include <cerrno>
-#include <cstring>
-
 #include "util/error.hpp"
 
 namespace shim {
@@ -14,12 +11,6 @@ constexpr std::string_view kKindNames[] = {"optional", "policy", "set"};  // in 
 
 fs::path record_of(const fs::path& mirror) { return mirror / kRecordDirectory / "mirror"; }
 fs::path copies_of(const fs::path& mirror) { return mirror / kRecordDirectory / "policies"; }
-
-void write_if_different(const fs::path& path, const std::string& content) {
-  if (read_file(path) != content && !write_atomically(path, content)) {
-    throw Error(cat("cannot write ", path, ": ", std::strerror(errno)));
-  }
-}
 
 }  // namespace
 

@@ -6,6 +6,8 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstring>
+#include "util/error.hpp"
 
 namespace shim {
 namespace {
@@ -59,6 +61,12 @@ bool write_atomically(const fs::path& path, std::string_view content) {
   unlink(draft.c_str());
   errno = reason;
   return false;
+}
+
+void write_if_different(const fs::path& path, const std::string& content) {
+  if (read_file(path) != content && !write_atomically(path, content)) {
+    throw Error(cat("cannot write ", path, ": ", std::strerror(errno)));
+  }
 }
 
 bool append_to_file(const fs::path& path, std::string_view text) {

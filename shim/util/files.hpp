@@ -34,6 +34,8 @@ std::optional<std::string> read_file(const fs::path& path, ByteSize limit = mebi
 bool write_all(int fd, std::string_view text);
 /// Readers see the old content or the new, never a part. On failure, errno says why.
 bool write_atomically(const fs::path& path, std::string_view content);
+/// Leaves a file that has the content alone, so that nothing is rebuilt for it. Throws an Error.
+void write_if_different(const fs::path& path, const std::string& content);
 /// One write, so that the lines of concurrent callers do not mix.
 bool append_to_file(const fs::path& path, std::string_view text);
 

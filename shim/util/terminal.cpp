@@ -20,6 +20,12 @@ void print(std::string_view text) {
   if (!write_all(STDOUT_FILENO, text)) throw Error(cat("cannot write the output: ", std::strerror(errno)));
 }
 
+std::string without_controls(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
+  return text;
+}
+
 Painter Painter::for_stdout() {
   return Painter(isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb");
 }

@@ -9,6 +9,9 @@ void say(std::string_view message);
 /// Writes to stdout. Throws an Error if that fails.
 void print(std::string_view text);
 
+/// With `?` for each control character, so that a file's name cannot steer the terminal.
+std::string without_controls(std::string text);
+
 enum class Style { bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
 
 class Painter {

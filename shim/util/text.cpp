@@ -98,9 +98,14 @@ std::string_view nearest_spelling(std::string_view word, const std::vector<std::
   return *std::ranges::min_element(candidates, {}, [&](auto other) { return edit_distance(lower, other); });
 }
 
-std::string digest(std::string_view text) {
+std::uint64_t digest_number(std::string_view text) {
   std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
   for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
+}
+
+std::string digest(std::string_view text) {
+  std::uint64_t hash = digest_number(text);
   std::string digits(16, '0');
   for (char& digit : digits) {
     digit = "0123456789abcdef"[hash >> 60];

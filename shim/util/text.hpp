@@ -80,5 +80,7 @@ std::string_view nearest_spelling(std::string_view word, const std::vector<std::
 
 /// Sixteen hexadecimal digits that stay the same across releases. Not for secrets.
 std::string digest(std::string_view text);
+/// The number that those digits spell.
+std::uint64_t digest_number(std::string_view text);
 
 }  // namespace shim
