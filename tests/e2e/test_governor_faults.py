@@ -69,11 +69,22 @@ def test_two_hundred_calls_killed_at_random(fake):
     assert [call["waited_seconds"] for call in report(fake)["compiles"] if call["file"][0] in "abcd"] == [0] * 4
 
 
+def suspend(box, name):
+    """Whether such a process was caught. A short one can end between being found and being signalled."""
+    process = find_process(box, name)
+    try:
+        if process:
+            os.kill(process, signal.SIGSTOP)
+    except ProcessLookupError:
+        return False
+    return bool(process)
+
+
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_no_step_of_the_real_nvcc_outlives_a_signal(box, ending):
     box.run("nvcc --dryrun -c k.cu")  # the shim's probes run the host compiler too
     call = box.start(f"nvcc -c k.cu {TWO_TARGETS}")
-    os.kill(wait_until(lambda: find_process(box, "cc1plus")), signal.SIGSTOP)  # it will not end by itself
+    wait_until(lambda: suspend(box, "cc1plus"))  # it will not end by itself
     call.send_signal(ending)
     assert call.wait(timeout=60) != 0
     assert processes_in(box) == {}
