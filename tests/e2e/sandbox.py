@@ -29,10 +29,17 @@ class Toolkit:
     def __str__(self):
         return f"cuda{self.version[0]}.{self.version[1]}"
 
+    @functools.cached_property
+    def programs(self):
+        """The directory of the real nvcc, which the one on PATH may be only a script for."""
+        dry_run = [self.nvcc, "--dryrun", "-E", "-x", "cu", os.devnull]
+        settings = subprocess.check_output(dry_run, stderr=subprocess.STDOUT, text=True)
+        return Path(re.search(r"_HERE_=(.*)", settings)[1]).resolve()
+
     @property
     def is_from_wheels(self):
         """Such a toolkit has no libcudart.so, so only its mirror satisfies CMake."""
-        libraries = self.nvcc.parents[1] / "lib"
+        libraries = self.programs.parent / "lib"
         return (libraries / "libcudart_static.a").exists() and not (libraries / "libcudart.so").exists()
 
     @property

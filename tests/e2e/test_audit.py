@@ -21,7 +21,7 @@ def audit(box, arguments, status=0):
 
 
 def dumped_images(box, name):
-    tools = [toolkit.nvcc.parent / "cuobjdump" for toolkit in [box.toolkit, *toolkits()]]
+    tools = [toolkit.programs / "cuobjdump" for toolkit in [box.toolkit, *toolkits()]]
     tool = next((tool for tool in tools if tool.exists()), None) or need("cuobjdump")
     found = re.findall(r"Fatbin (\w+) code:\n=+\narch = sm_(\w+)", box.run([tool, "-all", name]).stdout)
     return {dict(elf="sm_", ptx="compute_", nvvm="lto_")[kind] + arch for kind, arch in found}

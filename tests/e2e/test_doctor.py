@@ -44,7 +44,7 @@ def assert_says(observations, pattern):
 
 def copy_of_toolkit(box):
     """Links to the toolkit's files, for a test to break. nvcc takes its own place for the root."""
-    original = box.toolkit.nvcc.resolve().parents[1]
+    original = box.toolkit.programs.parent
     if not (original / "include/cuda_runtime_api.h").exists():
         pytest.skip("needs a toolkit laid out by NVIDIA's installer")
     root = box.work / "cuda"
