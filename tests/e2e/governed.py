@@ -1,12 +1,24 @@
 """A fake nvcc that shows when it runs and with what, and helpers to watch it."""
 
 import json
+import os
 import re
+import signal
 import sys
 import time
 from pathlib import Path
 
 TWO_TARGETS = "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"
+
+# Keeps each step busy for long enough to be caught, even by a test that gets little of the processor.
+SLOW_KERNEL = """
+#include <cuda_fp16.h>
+#include <vector>
+__global__ void k(float* x) {
+#pragma unroll
+  for (int i = 0; i < 50; ++i) x[i * i] = sinf(x[i]);
+}
+"""
 
 # $HOLD: the mebibytes to take. $UNTIL: a file to wait for. $FOR: seconds to stay.
 OBSERVED_NVCC = f"""
@@ -76,6 +88,20 @@ def processes_in(box):
 
 def find_process(box, name):
     return next((pid for pid, other in processes_in(box).items() if other == name), None)
+
+
+def suspend(box, name):
+    """Stops such a process and gives its ID. None if there is none, or if it ends before the signal lands."""
+    process = find_process(box, name)
+    if process is None:
+        return None
+    status = Path(f"/proc/{process}/status")
+    try:
+        os.kill(process, signal.SIGSTOP)
+        state = wait_until(lambda: re.search(r"^State:\s+([TZ])", status.read_text(), re.MULTILINE))[1]
+    except (ProcessLookupError, FileNotFoundError):
+        return None
+    return process if state == "T" else None
 
 
 def report(box, options=""):

@@ -8,6 +8,7 @@ import signal
 import pytest
 from governed import (
     OBSERVED_NVCC,
+    SLOW_KERNEL,
     TWO_TARGETS,
     compile_together,
     events,
@@ -16,6 +17,7 @@ from governed import (
     most_at_once,
     report,
     start_compile,
+    suspend,
     threads_in,
     wait_until,
 )
@@ -126,6 +128,7 @@ def test_a_call_on_a_busy_machine_speeds_up_when_the_others_end(cuda13, two_core
     compile_together(cuda13, "abc")  # so that they take little memory
     others = [start_compile(cuda13, name, UNTIL="go") for name in "abc"]
     wait_until(lambda: len(events(cuda13)) == 9)
+    cuda13.write("k.cu", SLOW_KERNEL)
     real = cuda13.start(f"nvcc -c k.cu {TWO_TARGETS}", env={"NVCC_SHIM_TOOLKIT": cuda13.toolkit.nvcc})
     if others_end:
         wait_until(lambda: find_process(cuda13, "cc1plus"))
@@ -175,9 +178,9 @@ def test_the_real_nvcc_recovers_from_a_killed_step(box, targets):
     if targets == TWO_TARGETS and tuple(map(int, re.findall(r"\d+", platform.release())[:2])) < (6, 15):
         pytest.skip("with threads, only Linux 6.15 shows a kill that is not the kernel's own")
     box.run("nvcc --dryrun -c k.cu")  # the shim's probes may run cicc too
+    box.write("k.cu", SLOW_KERNEL)
     call = box.start(f"nvcc -c k.cu {targets}")
-    step = wait_until(lambda: find_process(box, "cicc"))
-    os.kill(step, signal.SIGSTOP)
+    step = wait_until(lambda: suspend(box, "cicc"))
     box.run("sleep 0.5")  # a real victim has been growing for longer
     os.kill(step, signal.SIGKILL)
     assert "retrying it once" in finish([call])

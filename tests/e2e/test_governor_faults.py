@@ -11,12 +11,12 @@ from governed import (
     OBSERVED_NVCC,
     TWO_TARGETS,
     events,
-    find_process,
     finish,
     most_at_once,
     processes_in,
     report,
     start_compile,
+    suspend,
     wait_until,
 )
 from sandbox import need
@@ -67,17 +67,6 @@ def test_two_hundred_calls_killed_at_random(fake):
     fake.write("go", "")
     finish(fresh)
     assert [call["waited_seconds"] for call in report(fake)["compiles"] if call["file"][0] in "abcd"] == [0] * 4
-
-
-def suspend(box, name):
-    """Whether such a process was caught. A short one can end between being found and being signalled."""
-    process = find_process(box, name)
-    try:
-        if process:
-            os.kill(process, signal.SIGSTOP)
-    except ProcessLookupError:
-        return False
-    return bool(process)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
