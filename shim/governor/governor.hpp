@@ -1,7 +1,7 @@
 #pragma once
 
 #include "governor/job.hpp"
-#include "util/numbers.hpp"
+#include "util/duration.hpp"
 #include "util/resources.hpp"
 
 namespace shim {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/numbers.hpp"
+#include "util/duration.hpp"
 #include "util/resources.hpp"
 
 // The rules by which concurrent calls share the machine. Each call applies them for itself.

@@ -7,8 +7,6 @@
 
 #include <csignal>
 
-#include "util/numbers.hpp"
-
 namespace shim {
 namespace {
 

@@ -2,8 +2,6 @@
 
 #include <sched.h>
 
-#include "util/numbers.hpp"
-
 namespace shim {
 namespace {
 

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <functional>
 
-#include "util/numbers.hpp"
+#include "util/duration.hpp"
 #include "util/process.hpp"
 #include "util/process_tree.hpp"
 

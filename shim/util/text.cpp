@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 
 #include <cctype>
-#include <charconv>
 #include <numeric>
 
 namespace shim {
@@ -83,10 +82,7 @@ std::string_view text_after(std::string_view text, std::string_view marker, std:
 }
 
 std::optional<int> parse_count(std::string_view text) {
-  int value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end() || text.front() == '-') return std::nullopt;
-  return value;
+  return text.starts_with('-') ? std::nullopt : parse_number<int>(text);
 }
 
 bool matches_glob(const std::string& pattern, const std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -47,6 +48,11 @@ std::string join(const Range& items, std::string_view separator) {
   return join(items, separator, [](const auto& item) { return cat(item); });
 }
 
+/// "1 call", "2 calls".
+inline std::string counted(std::int64_t count, std::string_view noun) {
+  return cat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
 template <class Range, class Value>
 bool contains(const Range& items, const Value& value) {
   return std::find(std::begin(items), std::end(items), value) != std::end(items);
@@ -68,6 +74,14 @@ std::string backslash_unescape(std::string_view text);
 
 /// What follows the first `marker`, up to one of the `terminators`; empty without a marker.
 std::string_view text_after(std::string_view text, std::string_view marker, std::string_view terminators);
+
+/// The value of a string that is one decimal number, and fits the type.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
 
 /// The value of a string that is all decimal digits.
 std::optional<int> parse_count(std::string_view text);
