@@ -73,8 +73,8 @@ Observations check_caches(Examination& examination) {
 Observations check_memory(Examination& examination) {
   const Resources resources = measure_resources();
   const ByteSize budget = examination.setup.policy.memory.value.of(resources.total_memory);
-  const std::string finding =
-      cat("a budget of ", budget, " out of ", resources.total_memory, ", for ", resources.cores, " cores");
+  const std::string finding = cat("a budget of ", budget, " out of ", resources.total_memory, ", for ",
+                                  counted(resources.cores, "core"));
   if (!runtime_directory()) {
     return {{Health::warning, "concurrent calls have no directory to meet in, so none keeps to the budget",
              "set NVCC_SHIM_RUNTIME_DIR to a writable directory"}};

@@ -211,6 +211,12 @@ def test_memory(bare, budget, finding):
     assert_says(doctor(bare, f"--toolkit nowhere --set memory={budget}")["memory"], f"warning: .*{finding}")
 
 
+def test_the_cores_are_those_that_affinity_allows(bare):
+    core = min(os.sched_getaffinity(0))
+    result = bare.run(f"{need('taskset')} -c {core} nvcc-shim doctor --toolkit nowhere", status=1)
+    assert re.search(r"memory .* for 1 core\b", result.stdout)
+
+
 def test_what_only_the_compile_shows(box):
     assert_says(doctor(box, "", NVCC_APPEND_FLAGS="--no-such-flag")["compile"], "fault: .*no-such-flag.*=> .*APPEND")
     assert_says(doctor(box, "", TMPDIR="/gone")["compile"], "fault: .*=> set TMPDIR")
