@@ -19,8 +19,7 @@ Style style_of(Health health) {
 }
 
 std::string tally(Health health, const Diagnosis& diagnosis) {
-  const std::size_t count = count_of(health, diagnosis);
-  return cat(count, ' ', health, count == 1 ? "" : "s");
+  return counted(static_cast<std::int64_t>(count_of(health, diagnosis)), to_string(health));
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 // compile and driver: builds a real program as any build would, and runs it to hear from the driver.
 
-#include <set>
-
 #include "audit/coverage.hpp"
 #include "audit/scan.hpp"
 #include "doctor/checks.hpp"
@@ -146,10 +144,7 @@ Observations check_driver(Examination& examination) {
     return {{Health::fault, cat("it fails to start, with CUDA error ", status), "see what nvidia-smi says"}};
 
   const Version version = version_from_cuda_number(number("version=").value_or(0));
-  std::set<Gpu> gpus;
-  for (const std::string_view word : split(text_after(reply.output, "gpus=", "\n"), " ")) {
-    if (const auto arch = parse_arch(word)) gpus.insert(arch->gpu);
-  }
+  const Gpus gpus = gpus_listed_in(text_after(reply.output, "gpus=", "\n"));
   Observations problems;
   check_driver_version(version, setup.toolkit.version, problems);
   for (const Gpu gpu : gpus) check_gpu(gpu, examination, problems);

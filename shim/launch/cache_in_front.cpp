@@ -34,7 +34,7 @@ std::string hidden_inputs(const Rewrite& compile, const Setup& setup) {
       inputs += cat('\n', argument);
   }
   for (const AppliedChange& change : compile.changes) {
-    if (change.rule == "threads" || change.rule == "launcher") continue;
+    if (!change.affects_output()) continue;
     inputs += cat("\n-", join(change.removed, " "), "\n+", join(change.added, " "));
   }
   return inputs;

@@ -99,8 +99,7 @@ CallRecord describe_call(const Rewrite& rewrite) {
   call.file = rewrite.work.sources > 0 ? join(rewrite.work.inputs, " ") : call.output;
   call.start = unix_time();
   for (const AppliedChange& change : rewrite.changes) {
-    if (change.rule != "threads" && change.rule != "launcher")
-      call.changes.push_back({change.rule, change.reason});
+    if (change.affects_output()) call.changes.push_back({change.rule, change.reason});
   }
   return call;
 }

@@ -27,7 +27,7 @@ bool is_cacheable(const Rewrite& rewrite) {
   const Command& command = rewrite.command;
   const Work& work = rewrite.work;
   return work.sources == 1 && work.inputs.size() == 1 && work.includes(Phase::compile) &&
-         !work.is_cmake_probe && has_any_of(command, {"compile", "device-c", "device-w"}) &&
+         !work.is_cmake_probe && stops_at_objects(command) &&
          !has_any_of(command, {"dryrun", "verbose", "keep", "time", "fdevice-time-trace", "output-directory",
                                "clean-targets"}) &&
          (writes_dependencies(command) ||

@@ -29,4 +29,8 @@ Work describe_work(const Command& command) {
   return work;
 }
 
+bool stops_at_objects(const Command& command) {
+  return command.has("compile") || command.has("device-c") || command.has("device-w");
+}
+
 }  // namespace shim

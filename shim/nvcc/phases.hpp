@@ -20,4 +20,7 @@ struct Work {
 
 Work describe_work(const Command& command);
 
+/// -c, -dc or -dw.
+bool stops_at_objects(const Command& command);
+
 }  // namespace shim

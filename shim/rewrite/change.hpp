@@ -36,6 +36,9 @@ struct AppliedChange {
   std::string reason;
   Arguments removed;
   Arguments added;
+
+  /// Threads and a launcher change only how long the build takes.
+  bool affects_output() const { return rule != "threads" && rule != "launcher"; }
 };
 
 AppliedChange apply_change(Change change, Command& command);

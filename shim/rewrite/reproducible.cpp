@@ -32,10 +32,6 @@ void fix_seed(Change& change, const Command& command, const Context& context) {
   }
 }
 
-bool stops_at_objects(const Command& command) {
-  return command.has("compile") || command.has("device-c") || command.has("device-w");
-}
-
 bool has_sources_of_one_name(const Work& work) {
   std::set<fs::path> stems;
   return work.sources > 1 && !std::ranges::all_of(work.inputs, [&stems](const fs::path& input) {

@@ -1,5 +1,7 @@
 #include "targets/target.hpp"
 
+#include <set>
+
 namespace shim {
 namespace {
 
@@ -60,6 +62,14 @@ std::optional<Image> parse_image(std::string_view text) {
     if (const auto arch = parse_arch(text.substr(prefix.size()))) return Image{code, *arch};
   }
   return std::nullopt;
+}
+
+Gpus gpus_listed_in(std::string_view text) {
+  std::set<Gpu> gpus;
+  for (const std::string_view word : split(text, ", \n")) {
+    if (const auto arch = parse_arch(word)) gpus.insert(arch->gpu);
+  }
+  return {gpus.begin(), gpus.end()};
 }
 
 }  // namespace shim

@@ -66,4 +66,7 @@ std::string to_string(Image image);  ///< sm_90a, compute_90a or lto_90a
 std::optional<Arch> parse_arch(std::string_view text);
 std::optional<Image> parse_image(std::string_view text);
 
+/// The GPUs in a list such as "86,90 86", sorted and each once. Other words are passed over.
+Gpus gpus_listed_in(std::string_view text);
+
 }  // namespace shim

@@ -1,7 +1,5 @@
 #include "toolkit/local_gpus.hpp"
 
-#include <set>
-
 #include "util/cache.hpp"
 
 namespace shim {
@@ -18,11 +16,7 @@ Gpus local_gpus(const Toolkit& toolkit) {
     // Starting the driver is slow, and finding none is not. /dev differs from one container to the next.
     return reply.status == 0 ? Finding{reply.output, {query, "/dev"}} : Finding();
   });
-  std::set<Gpu> gpus;
-  for (const std::string_view word : split(answer, ", \n")) {
-    if (const auto arch = parse_arch(word)) gpus.insert(arch->gpu);
-  }
-  return {gpus.begin(), gpus.end()};
+  return gpus_listed_in(answer);
 }
 
 }  // namespace shim

@@ -12,8 +12,8 @@ from sandbox import SHIM, Sandbox, Toolkit, need, steps
 def parts(box):
     """The directories of the toolkit's programs, headers, libraries and NVVM."""
     settings = box.stock("--dryrun -c k.cu").stderr
-    patterns = [r"_HERE_=(.*)", r'INCLUDES="-I(.*?)"', r'LIBRARIES=.*"-L(.*)"', r"NVVMIR_LIBRARY_DIR=(.*)/libdevice"]
-    return [Path(re.search(pattern, settings)[1]).resolve() for pattern in patterns]
+    patterns = [r'INCLUDES="-I(.*?)"', r'LIBRARIES=.*"-L(.*)"', r"NVVMIR_LIBRARY_DIR=(.*)/libdevice"]
+    return [box.toolkit.programs, *(Path(re.search(pattern, settings)[1]).resolve() for pattern in patterns)]
 
 
 def lay_out_tools(tools, folder, profile):
