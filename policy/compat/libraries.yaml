@@ -81,7 +81,45 @@ cures:
     port: |
       - static const char* cusparseGetErrorString(cusparseStatus_t status) { ... }
 
+  - name: sparse-routines
+    summary: "cuSPARSE's `csrmv`, `csrmm`, `csr2csc`, `dense2csr`, `csr2dense`, `gthr`, `sctr`, `gtsv` and `hybmv`, with their kin"
+    cuda: ">=12"
+    names: &sparse-routines
+      ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csr2csc",
+       "cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]", "cusparse?gthr", "cusparse?sctr", "cusparse?gtsv",
+       "cusparse?gtsv_nopivot", "cusparse?gtsvStridedBatch", "cusparse?csr2hyb", "cusparse?hybmv", "cusparse*HybMat*"]
+    per_file: true
+    example: 'identifier "cusparseScsrmv" is undefined'
+    note: "cuSPARSE no longer has {}; calling the generic successor"
+    after:
+      legacy_sparse.h: [cusparse.h, cusparse_v2.h, cusolverSp.h]
+    details: |
+      Each call takes its workspace from the stream's pool. One that reads a sparse matrix first waits for the stream,
+      to learn how many values it has, so a port is faster and can be captured in a graph. A file that names a symmetric
+      or Hermitian matrix does not compile. Where a successor fails, or is given such a matrix or a slice of rows all
+      the same, the program says so and aborts, since old callers seldom look at a status.
+    port: |
+      - cusparseScsrmv(handle, op, m, n, nnz, &alpha, description, values, starts, columns, x, &beta, y);
+      + cusparseCreateCsr(&a, m, n, nnz, starts, columns, values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, base, CUDA_R_32F);
+      + cusparseCreateDnVec(&in, n, x, CUDA_R_32F);
+      + cusparseCreateDnVec(&out, m, y, CUDA_R_32F);
+      + cusparseSpMV_bufferSize(handle, op, &alpha, a, in, &beta, out, CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT, &bytes);
+      + cudaMalloc(&workspace, bytes);
+      + cusparseSpMV(handle, op, &alpha, a, in, &beta, out, CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT, workspace);
+
 advice:
+  - topic: Removed for good
+    names: *sparse-routines
+    example: "undefined reference to `cusparseScsrmv'"
+    cause: "cuSPARSE no longer has {}, and no cure reached the file that calls it"
+    step: "set `compat: [auto, sparse-routines]` if that is a C file, or call the generic successor"
+
+  - topic: Removed for good
+    names: [nvcc_shim_has_no_product_with_half_a_matrix]
+    example: 'identifier "nvcc_shim_has_no_product_with_half_a_matrix" is undefined'
+    cause: "cuSPARSE can no longer multiply by a symmetric or Hermitian matrix of which one triangle is stored"
+    step: "store both triangles in a general matrix, or use CUDA 10.2"
+
   - topic: Removed for good
     names: [cufftSetCompatibilityMode, "CUFFT_COMPATIBILITY_*"]
     example: 'identifier "cufftSetCompatibilityMode" is undefined'
@@ -118,17 +156,10 @@ advice:
 
   - topic: Removed for good
     cuda: ">=12"
-    names: ["cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]"]
-    example: 'identifier "cusparseSdense2csr" is undefined'
+    names: ["cusparse?axpyi", "cusparse?gthrz", "cusparse?roti"]
+    example: 'identifier "cusparseSaxpyi" is undefined'
     cause: "CUDA 12 removed {}"
-    step: "call `cusparseSparseToDense` or `cusparseDenseToSparse_convert`, or use CUDA 11.8"
-
-  - topic: Removed for good
-    cuda: ">=12"
-    names: ["cusparse?axpyi", "cusparse?gthr", "cusparse?gthrz", "cusparse?sctr", "cusparse?roti"]
-    example: 'identifier "cusparseSgthr" is undefined'
-    cause: "CUDA 12 removed {}"
-    step: "call `cusparseAxpby`, `cusparseGather`, `cusparseScatter` or `cusparseRot`, or use CUDA 11.8"
+    step: "call `cusparseAxpby`, `cusparseGather` or `cusparseRot`, or use CUDA 11.8"
 
   - topic: Removed for good
     cuda: ">=12"
@@ -146,13 +177,12 @@ advice:
     step: "describe the matrix with `cusparseCreateCoo` or `cusparseCreateCsr` and their setters, or use CUDA 11.8"
 
   - topic: Removed for good
-    names: ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csrgemm",
-            cusparseXcsrgemmNnz, "cusparse?csrgeam", cusparseXcsrgeamNnz, "cusparse?csr2csc", "cusparse?csrs[vm]_*",
-            "cusparse*SolveAnalysisInfo*", "cusparse?csrilu0", "cusparse?csric0", "cusparse?hybmv", "cusparse*HybMat*",
-            "cusparse?csr2hyb", "cusparse?dense2hyb", "cusparse?gtsv", "cusparse?gtsvStridedBatch", "cusparse?doti"]
-    example: 'identifier "cusparseScsrmv" is undefined'
+    names: ["cusparse?csrgemm", cusparseXcsrgemmNnz, "cusparse?csrgeam", cusparseXcsrgeamNnz, "cusparse?csrs[vm]_*",
+            "cusparse*SolveAnalysisInfo*", "cusparse?csrilu0", "cusparse?csric0", "cusparse?dense2hyb", "cusparse?csc2hyb",
+            "cusparse?hyb2*", "cusparse?hybsv_*", "cusparse?doti", "cusparse?dotci"]
+    example: 'identifier "cusparseScsrgemm" is undefined'
     cause: "CUDA 11 removed {}"
-    step: "call its generic successor (`cusparseSpMV`, `cusparseSpMM`, `cusparseSpGEMM`, `cusparseSpSV`, `cusparseCsr2cscEx2`), or use CUDA 10.2"
+    step: "call its successor (`cusparseSpGEMM`, `cusparseSpSV`, `cusparseSpVV`, `cusparseScsrilu02`), or use CUDA 10.2"
 
   - topic: Removed for good
     cuda: ">=13"

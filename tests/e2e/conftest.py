@@ -64,3 +64,8 @@ def each(request, tmp_path):
     if request.param == "cuda11":
         return request.getfixturevalue("cuda11")
     return Sandbox(tmp_path, request.param or need_toolkit())
+
+
+@pytest.fixture
+def gpu(each):
+    return each.with_gpu()

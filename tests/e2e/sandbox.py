@@ -137,6 +137,13 @@ class Sandbox:
     def policy(self, text):
         self.env["NVCC_SHIM_POLICY"] = str(self.write("policy.yaml", text))
 
+    def with_gpu(self):
+        listing = shutil.which("nvidia-smi") and subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False)
+        if not listing or listing.returncode:
+            pytest.skip("needs a GPU")
+        self.env["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH")
+        return self
+
     def fake_nvcc(self, body, name="fake"):
         """Selects an nvcc that runs the shell text `body`. The real toolkit, if any, answers the shim's probes."""
         answer = f'exec {shlex.quote(str(self.toolkit.nvcc))} "$@"' if self.toolkit else "exit 1"

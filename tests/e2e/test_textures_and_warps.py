@@ -1,9 +1,7 @@
 """Texture references and warp functions under `run`. The programs are in legacy/textures and legacy/warp."""
 
-import os
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -132,21 +130,6 @@ def test_the_projects_own_functions_are_the_ones_called(each):
     assert re.findall(r"atom\S*\.add\.(f\d+)", ptx) == ["f32"]
 
 
-def with_gpu(box):
-    if (
-        not shutil.which("nvidia-smi")
-        or subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False).returncode
-    ):
-        pytest.skip("needs a GPU")
-    box.env["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH")
-    return box
-
-
-@pytest.fixture
-def gpu(each):
-    return with_gpu(each)
-
-
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -190,7 +173,7 @@ def test_odd_calls_end_as_they_did_in_cuda_11_on_a_gpu(gpu):
 @pytest.mark.slow
 @pytest.mark.parametrize("program", [*SINGLE_FILES, "warp/lock_step.cu", "textures/edges.cu"])
 def test_cuda_11_agrees_on_a_gpu(cuda11, program):
-    with_gpu(cuda11).stock(f"-w -arch=compute_60 {program} -o app")
+    cuda11.with_gpu().stock(f"-w -arch=compute_60 {program} -o app")
     assert cuda11.run("./app").stdout == (
         (LEGACY / "textures/edges.txt").read_text() if "edges" in program else "right\n"
     )
