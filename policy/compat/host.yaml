@@ -130,6 +130,22 @@ cures:
     port: |
       + #include <limits>
 
+  - name: cxx-library-headers
+    summary: "`std::vector`, `std::accumulate`, `std::mutex` and other larger parts of C++ that came along with other headers"
+    only: c++
+    names:
+      [std::vector, std::map, std::set, std::list, std::deque, std::queue, "std::unordered_*", "std::*stringstream",
+       std::accumulate, std::iota, std::inner_product, std::partial_sum, "std::*_inserter", "std::*stream_iterator",
+       std::setw, std::setfill, std::setprecision, std::sqrt, std::pow, std::exp, std::log, std::floor, std::ceil,
+       std::fabs, std::isnan, std::atomic, std::chrono, std::mutex, std::lock_guard, std::unique_lock, std::thread,
+       std::this_thread, std::mt19937, std::random_device, "std::*_distribution"]
+    example: "'vector' is not a member of 'std'"
+    note: "other headers no longer bring {}; including C++'s containers, numerics and threads"
+    include: [legacy_cxx_library_headers.h]
+    details: These are apart from `cxx-headers` because they take names, such as `map`, that projects use too.
+    port: |
+      + #include <vector>
+
   - name: old-standard
     summary: "`throw(...)`, `register`, or a `byte`, `size` or `data` of the project's own, in a build that names no standard"
     only: c++

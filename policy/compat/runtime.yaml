@@ -415,16 +415,3 @@ advice:
     example: 'identifier "cudaCSV" is undefined'
     cause: "CUDA 12 removed {}, with the profiler that it served"
     step: "delete the call and run the program under `nsys`, or use CUDA 11.8"
-
-  - topic: Removed for good
-    missing: [helper_cuda.h, helper_functions.h, helper_math.h, helper_string.h, helper_timer.h, helper_cuda_drvapi.h,
-              helper_gl.h, helper_image.h]
-    example: "fatal error: helper_cuda.h: No such file or directory"
-    cause: "{} belongs to the CUDA samples, which left the toolkit in 11.6"
-    step: "clone `github.com/NVIDIA/cuda-samples` and put its `Common` directory in `CPATH`"
-
-  - topic: Removed for good
-    missing: [cutil.h, "cutil_*.h", "-lcutil*", shrUtils.h]
-    example: "fatal error: cutil.h: No such file or directory"
-    cause: "{} belongs to the SDK of CUDA 4 and earlier"
-    step: "replace its few macros with checks of your own; `helper_cuda.h` of the CUDA samples is its successor"

@@ -204,6 +204,24 @@ def test_pointer_attributes_are_those_of_cuda_10(old):
     ]
 
 
+@pytest.mark.parametrize("compiler", ["g++ -std=c++03 -Wall -Werror", "clang++ -std=c++17", "nvcc -x cu"])
+def test_the_helpers_of_the_samples_work(old, compiler):
+    need("clang++")
+    script = f"{compiler} -I$INCLUDE -c helpers.cpp; nvcc helpers.o -lcutil_x86_64 -o app"
+    assert cures_of(build(old, script)) == {"sdk-utilities"}
+    result = old.run("./app", status=1)
+    assert result.stdout == ""
+    assert re.fullmatch(
+        r'CUDA error at helpers.cpp:\d+ code=600\(cudaErrorNotReady\) "cudaErrorNotReady" \n', result.stderr
+    )
+
+
+def test_a_projects_copy_of_a_helper_comes_before_the_shims(old):
+    old.write("common/helper_math.h", "const int kOwn = 1;\n")
+    old.write("t.cpp", "#include <helper_timer.h>\n#include <helper_math.h>\nint own = kOwn;\n")
+    assert cures_of(build(old, "g++ -I$INCLUDE -Icommon -c t.cpp")) == {"sample-helpers"}
+
+
 def test_the_bits_of_a_half_are_never_taken_for_its_value(old):
     old.write("t.cu", "__global__ void k(float* x) { *x = __float2half_rn(*x); }\n")
     assert "nvcc_shim_half_bits" in build(old, "nvcc -c t.cu", status=None).stderr
@@ -309,7 +327,7 @@ def test_a_cure_gets_past_a_precompiled_header(old):
         (HALF_A_MATRIX, "", ["one triangle", "10.2"]),
         ('#include "cured/children.cu"', "-rdc=true -arch=sm_90", ["cudaStreamTailLaunch"]),
         ("#if __CUDA_ARCH__ > 700\n#error too new\n#endif", "-arch=sm_70", ["__CUDA_ARCH__", "--toolkit"]),
-        ("#include <helper_cuda.h>", "", ["helper_cuda.h", "cuda-samples"]),
+        ("#include <helper_cuda.h>\nchar* f = sdkFindFilePath(0, 0);", "", ["sdkFindFilePath", "cuda-samples"]),
     ],
 )
 def test_what_has_no_cure_gets_advice(old, source, flags, words):

@@ -1,4 +1,4 @@
-// c-headers float-limits cxx-headers posix-header math-constants: g++
+// c-headers float-limits cxx-headers cxx-library-headers posix-header math-constants: g++
 #include <cstddef>
 
 std::uintptr_t a;
@@ -7,3 +7,4 @@ float c = FLT_MAX;
 int d = std::numeric_limits<int>::max();
 long e = lseek(0, 0, 0);
 double f = CUDART_PI;
+std::vector<int> g;
