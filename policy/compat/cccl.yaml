@@ -161,6 +161,23 @@ cures:
     port: |
       + #include <thrust/unique.h>
 
+  - name: own-macros
+    summary: "A project's macro `N`, `K`, `BLOCK_THREADS` or the like, before Thrust or CUB, which use that name too"
+    only: c++
+    guess: true
+    messages: ["thrust/*error: expected a", "cub/*error: expected a", "error: expected*before numeric constant",
+               "error: expected nested-name-specifier before"]
+    example: "thrust/system/cuda/detail/core/triple_chevron_launch.h(86): error: expected an identifier"
+    note: "a macro of the project's has a name that Thrust or CUB use; hiding it from them"
+    before:
+      hide_own_macros.h: *outer
+    after:
+      free_own_macros.h: *outer
+    port: |
+      - #define K 128
+        #include <thrust/sort.h>
+      + #define K 128
+
   - name: cub-names
     summary: "`cub::Max`, `Sum`, `LaneId`, `Int2Type`, `CUB_MIN` and other small parts"
     cuda: ">=12"

@@ -123,7 +123,8 @@ cures:
     names:
       [std::numeric_limits, std::runtime_error, std::invalid_argument, std::logic_error, std::out_of_range, std::function,
        std::unique_ptr, std::shared_ptr, std::cout, std::cerr, std::endl, std::string, std::sort, std::find, std::fill,
-       std::max_element, std::min_element, std::memcpy, std::memset, std::array, std::tuple, std::exchange]
+       std::max_element, std::min_element, std::memcpy, std::memset, std::array, std::tuple, std::exchange,
+       numeric_limits, runtime_error, cout, cerr, endl]
     example: "'numeric_limits' is not a member of 'std'"
     note: "other headers no longer bring {}; including the common ones of C++"
     include: [legacy_cxx_headers.h]
@@ -138,7 +139,7 @@ cures:
        std::accumulate, std::iota, std::inner_product, std::partial_sum, "std::*_inserter", "std::*stream_iterator",
        std::setw, std::setfill, std::setprecision, std::sqrt, std::pow, std::exp, std::log, std::floor, std::ceil,
        std::fabs, std::isnan, std::atomic, std::chrono, std::mutex, std::lock_guard, std::unique_lock, std::thread,
-       std::this_thread, std::mt19937, std::random_device, "std::*_distribution"]
+       std::this_thread, std::mt19937, std::random_device, "std::*_distribution", vector, stringstream, setw]
     example: "'vector' is not a member of 'std'"
     note: "other headers no longer bring {}; including C++'s containers, numerics and threads"
     include: [legacy_cxx_library_headers.h]
@@ -222,6 +223,18 @@ cures:
     port: |
       - NVCCFLAGS = -Xcompiler -std=c++0x
       + NVCCFLAGS = -std=c++11
+
+  - name: negative-shifts
+    summary: "`-1 << 5` as a constant, which GCC took before release 6"
+    only: c++
+    messages: ["left operand of shift expression*is negative"]
+    per_file: true
+    example: "left operand of shift expression '(-1 << 5)' is negative [-fpermissive]"
+    note: "GCC 6 no longer shifts a negative constant; compiling with -fpermissive"
+    host_flags: [-fpermissive]
+    port: |
+      - enum { kMask = -1 << 5 };
+      + enum { kMask = ~0u << 5 };
 
   - name: narrowing
     summary: "A constant that does not fit its element of an array or struct, which C++ allowed before C++11"
