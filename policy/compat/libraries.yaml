@@ -82,18 +82,15 @@ cures:
       - static const char* cusparseGetErrorString(cusparseStatus_t status) { ... }
 
   - name: sparse-routines
-    summary: "cuSPARSE's `csrmv`, `csrmm`, `csr2csc`, `dense2csr`, `csr2dense`, `gthr`, `sctr`, `gtsv` and `hybmv`, with their kin"
+    summary: "cuSPARSE's `csrmv`, `csrmm`, `csr2csc`, `dense2csr`, `csr2dense`, `gthr`, `sctr`, `gtsv` and `hybmv`, with their kin; only when listed"
     cuda: ">=12"
-    names: &sparse-routines
-      ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csr2csc",
-       "cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]", "cusparse?gthr", "cusparse?sctr", "cusparse?gtsv",
-       "cusparse?gtsv_nopivot", "cusparse?gtsvStridedBatch", "cusparse?csr2hyb", "cusparse?hybmv", "cusparse*HybMat*"]
     per_file: true
-    example: 'identifier "cusparseScsrmv" is undefined'
-    note: "cuSPARSE no longer has {}; calling the generic successor"
+    note: "calling the generic successors of the routines that cuSPARSE removed"
     after:
       legacy_sparse.h: [cusparse.h, cusparse_v2.h, cusolverSp.h]
     details: |
+      Its values have not been checked on a GPU, so `auto` does not choose it. `tests/e2e/legacy/api/sparse.cu` is that check.
+
       Each call takes its workspace from the stream's pool. One that reads a sparse matrix first waits for the stream,
       to learn how many values it has, so a port is faster and can be captured in a graph. A file that names a symmetric
       or Hermitian matrix does not compile. Where a successor fails, or is given such a matrix or a slice of rows all
@@ -109,10 +106,13 @@ cures:
 
 advice:
   - topic: Removed for good
-    names: *sparse-routines
-    example: "undefined reference to `cusparseScsrmv'"
-    cause: "cuSPARSE no longer has {}, and no cure reached the file that calls it"
-    step: "set `compat: [auto, sparse-routines]` if that is a C file, or call the generic successor"
+    names:
+      ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csr2csc",
+       "cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]", "cusparse?gthr", "cusparse?sctr", "cusparse?gtsv",
+       "cusparse?gtsv_nopivot", "cusparse?gtsvStridedBatch", "cusparse?csr2hyb", "cusparse?hybmv", "cusparse*HybMat*"]
+    example: 'identifier "cusparseScsrmv" is undefined'
+    cause: "CUDA 11 or 12 removed {}"
+    step: "set `compat: [auto, sparse-routines]` and check the results, or call the successor (`cusparseSpMV`, `cusparseSpMM`, `cusparseCsr2cscEx2`, `cusparseSparseToDense`, `cusparseDenseToSparse_convert`, `cusparseGather`, `cusparseScatter`, `cusparseSgtsv2`), or use CUDA 10.2"
 
   - topic: Removed for good
     names: [nvcc_shim_has_no_product_with_half_a_matrix]

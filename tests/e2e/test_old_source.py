@@ -12,7 +12,7 @@ LEGACY = Path(__file__).parent / "legacy"
 STRICT = "-Wall -Wextra -Wpedantic -Wshadow -Werror"
 STRICT_NVCC = "-Werror all-warnings -Xcompiler -Wall,-Werror"
 COMPILERS = ["gcc -std=c99", "clang -std=c11", "g++ -std=c++11 -x c++", "clang++ -std=c++20 -x c++"]
-HALF_A_MATRIX = "#include <cusparse.h>\nvoid* f = (void*)cusparseScsrmv;\nint type = CUSPARSE_MATRIX_TYPE_SYMMETRIC;"
+WITH_SPARSE = "--set compat=[auto,sparse-routines]"
 LINKERS = ["bfd", "gold", "lld", "mold"]
 
 
@@ -324,7 +324,6 @@ def test_a_cure_gets_past_a_precompiled_header(old):
     ("source", "flags", "words"),
     [
         ("void* f = (void*)cusparseScsrsv2_solve;", "", ["cusparseScsrsv2_solve", "cusparseSpSV", "11.8"]),
-        (HALF_A_MATRIX, "", ["one triangle", "10.2"]),
         ('#include "cured/children.cu"', "-rdc=true -arch=sm_90", ["cudaStreamTailLaunch"]),
         ("#if __CUDA_ARCH__ > 700\n#error too new\n#endif", "-arch=sm_70", ["__CUDA_ARCH__", "--toolkit"]),
         ("#include <helper_cuda.h>\nchar* f = sdkFindFilePath(0, 0);", "", ["sdkFindFilePath", "cuda-samples"]),
@@ -372,7 +371,7 @@ def test_the_gpu_programs_build(each, program):
 @pytest.mark.parametrize("program", ["halves", "sparse", "staging"])
 def test_the_gpu_programs_for_a_whole_toolkit_build(cuda13, program):
     shutil.copytree(LEGACY, cuda13.work, dirs_exist_ok=True)
-    build(cuda13, f"nvcc -c api/{program}.cu")
+    build(cuda13, f"nvcc -c api/{program}.cu", WITH_SPARSE)
 
 
 @pytest.mark.parametrize("program", ["runtime.cu -lcuda", "cccl.cu", "halves.cu", "staging.cu -lcublas"])
@@ -384,13 +383,18 @@ def test_programs_are_right_on_a_gpu(cuda13, program):
 
 def test_sparse_routines_are_right_on_a_gpu_or_end_the_program(cuda13):
     shutil.copytree(LEGACY, cuda13.with_gpu().work, dirs_exist_ok=True)
-    build(cuda13, "nvcc api/sparse.cu -lcusparse -o app")
+    build(cuda13, "nvcc api/sparse.cu -lcusparse -o app", WITH_SPARSE)
     assert cuda13.run("./app").stdout == "right\n"
     assert "does not start at its first value" in cuda13.run("./app slice", status=-signal.SIGABRT).stderr
 
 
-def test_an_undeclared_sparse_routine_in_c_gets_advice_that_works(old):
+def test_a_removed_sparse_routine_gets_advice_that_works(old):
     old.write("t.c", "#include <cusparse.h>\nint main(void) { return cusparseDgthr(0, 0, 0, 0, 0, 0) != 1; }\n")
     script = "gcc -std=c99 -O2 $FLAGS -I$INCLUDE -c t.c; gcc t.o -o app; ./app"
     assert "[auto, sparse-routines]" in notes(build(old, script, status=1))[-1]
-    build(old, script, "--set compat=[auto,sparse-routines]", env={"FLAGS": STRICT})
+    build(old, script, WITH_SPARSE, env={"FLAGS": STRICT})
+
+
+def test_the_sparse_routines_refuse_half_a_matrix(old):
+    old.write("t.cpp", "#include <cusparse.h>\nint type = CUSPARSE_MATRIX_TYPE_SYMMETRIC;\n")
+    assert "one triangle" in notes(build(old, "g++ -I$INCLUDE -c t.cpp", WITH_SPARSE, status=1))[-1]
