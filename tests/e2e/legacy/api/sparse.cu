@@ -132,38 +132,40 @@ static void check_hybrid(Dense a, cusparseMatDescr_t description) {
   WORKS(cusparseDestroyHybMat(hybrid));
 }
 
+/// From the dense matrix into a format, by rows or by columns, and back.
+static void check_round_trip(Dense a, cusparseMatDescr_t description, cusparseDirection_t direction,
+                             const Rows& expected) {
+  const bool is_by_rows = direction == CUSPARSE_DIRECTION_ROW;
+  const int m = a.rows, n = a.columns;
+  const Buffer<float> dense(a.values), restored(Dense(m, n).values);
+  const Buffer<int> counts(m + n);
+  OnDevice sparse(expected);
+  int* const for_rows = (is_by_rows ? sparse.starts : sparse.indices).data;
+  int* const for_columns = (is_by_rows ? sparse.indices : sparse.starts).data;
+  int count;
+
+  sparse.clear();
+  WORKS(cusparseSnnz(handle, direction, m, n, description, dense.data, a.stride(), counts.data, &count));
+  WORKS((is_by_rows ? cusparseSdense2csr : cusparseSdense2csc)(handle, m, n, description, dense.data,
+                                                               a.stride(), counts.data, sparse.values.data,
+                                                               for_rows, for_columns));
+  CHECK(sparse.holds(expected));
+  WORKS((is_by_rows ? cusparseScsr2dense : cusparseScsc2dense)(
+      handle, m, n, description, sparse.values.data, for_rows, for_columns, restored.data, a.stride()));
+  CHECK(restored.holds(a.values));
+}
+
 static void check_conversions(Dense a, cusparseMatDescr_t description) {
   const cusparseIndexBase_t base = cusparseGetMatIndexBase(description);
   const Rows rows(a, base), columns(a.after(CUSPARSE_OPERATION_TRANSPOSE), base);
-  const int m = a.rows, n = a.columns;
-  const Buffer<float> dense(a.values), from_rows(Dense(m, n).values), from_columns(Dense(m, n).values);
-  const Buffer<int> counts(m + n);
+  check_round_trip(a, description, CUSPARSE_DIRECTION_ROW, rows);
+  check_round_trip(a, description, CUSPARSE_DIRECTION_COLUMN, columns);
+
   OnDevice csr(rows), csc(columns);
-  int count;
-
-  csr.clear();
-  WORKS(cusparseSnnz(handle, CUSPARSE_DIRECTION_ROW, m, n, description, dense.data, a.stride(), counts.data,
-                     &count));
-  WORKS(cusparseSdense2csr(handle, m, n, description, dense.data, a.stride(), counts.data, csr.values.data,
-                           csr.starts.data, csr.indices.data));
-  CHECK(csr.holds(rows));
-  WORKS(cusparseScsr2dense(handle, m, n, description, csr.values.data, csr.starts.data, csr.indices.data,
-                           from_rows.data, a.stride()));
-  CHECK(from_rows.holds(a.values));
-
   csc.clear();
-  WORKS(cusparseSnnz(handle, CUSPARSE_DIRECTION_COLUMN, m, n, description, dense.data, a.stride(),
-                     counts.data, &count));
-  WORKS(cusparseSdense2csc(handle, m, n, description, dense.data, a.stride(), counts.data, csc.values.data,
-                           csc.indices.data, csc.starts.data));
-  CHECK(csc.holds(columns));
-  WORKS(cusparseScsc2dense(handle, m, n, description, csc.values.data, csc.indices.data, csc.starts.data,
-                           from_columns.data, a.stride()));
-  CHECK(from_columns.holds(a.values));
-
-  csc.clear();
-  WORKS(cusparseScsr2csc(handle, m, n, count, csr.values.data, csr.starts.data, csr.indices.data,
-                         csc.values.data, csc.indices.data, csc.starts.data, CUSPARSE_ACTION_NUMERIC, base));
+  WORKS(cusparseScsr2csc(handle, a.rows, a.columns, int(csr.values.count), csr.values.data, csr.starts.data,
+                         csr.indices.data, csc.values.data, csc.indices.data, csc.starts.data,
+                         CUSPARSE_ACTION_NUMERIC, base));
   CHECK(csc.holds(columns));
 }
 
