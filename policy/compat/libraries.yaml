@@ -106,13 +106,18 @@ cures:
 
 advice:
   - topic: Removed for good
-    names:
-      ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csr2csc",
-       "cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]", "cusparse?gthr", "cusparse?sctr", "cusparse?gtsv",
-       "cusparse?gtsv_nopivot", "cusparse?gtsvStridedBatch", "cusparse?csr2hyb", "cusparse?hybmv", "cusparse*HybMat*"]
+    names: ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csr2csc", "cusparse?gtsv",
+            "cusparse?gtsv_nopivot", "cusparse?gtsvStridedBatch", "cusparse?csr2hyb", "cusparse?hybmv", "cusparse*HybMat*"]
     example: 'identifier "cusparseScsrmv" is undefined'
-    cause: "CUDA 11 or 12 removed {}"
-    step: "set `compat: [auto, sparse-routines]` and check the results, or call the successor (`cusparseSpMV`, `cusparseSpMM`, `cusparseCsr2cscEx2`, `cusparseSparseToDense`, `cusparseDenseToSparse_convert`, `cusparseGather`, `cusparseScatter`, `cusparseSgtsv2`), or use CUDA 10.2"
+    cause: "CUDA 11 removed {}"
+    step: "set `compat: [auto, sparse-routines]` and check the results, call its successor (`cusparseSpMV`, `cusparseSpMM`, `cusparseCsr2cscEx2`, `cusparseSgtsv2`), or use CUDA 10.2"
+
+  - topic: Removed for good
+    cuda: ">=12"
+    names: ["cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]", "cusparse?gthr", "cusparse?sctr"]
+    example: 'identifier "cusparseSdense2csr" is undefined'
+    cause: "CUDA 12 removed {}"
+    step: "set `compat: [auto, sparse-routines]` and check the results, call its successor (`cusparseSparseToDense`, `cusparseDenseToSparse_convert`, `cusparseGather`, `cusparseScatter`), or use CUDA 11.8"
 
   - topic: Removed for good
     names: [nvcc_shim_has_no_product_with_half_a_matrix]

@@ -31,7 +31,8 @@ cures:
 
 advice:
   - topic: Removed for good
-    missing: [helper_cuda_drvapi.h, helper_cuda_gl.h, helper_cusolver.h, helper_gl.h, helper_image.h]
+    missing: [helper_cuda.h, helper_functions.h, helper_math.h, helper_string.h, helper_timer.h, helper_cuda_drvapi.h,
+              helper_cuda_gl.h, helper_cusolver.h, helper_gl.h, helper_image.h]
     names: [sdkFindFilePath, "sdkLoadP[GP]M*", "sdkSaveP[GP]M*", "sdkCompare*", sdkReadFile, sdkWriteFile, findCudaGLDevice,
             findCudaDeviceDRV, getCmdLineArgumentValue, printLastCudaError, _ConvertSMVer2ArchName]
     example: "fatal error: helper_gl.h: No such file or directory"
@@ -39,7 +40,7 @@ advice:
     step: "clone `github.com/NVIDIA/cuda-samples` and put its `Common` directory in `CPATH`"
 
   - topic: Removed for good
-    missing: ["cutil_gl_*.h", "cutil_inline_*.h", shrUtils.h, shrQATest.h, "-lshrutil*"]
+    missing: [cutil.h, "cutil_*.h", "-lcutil*", shrUtils.h, shrQATest.h, "-lshrutil*"]
     names: ["cut[LS][oa][av][de]P[GP]M*", "cutCompare*", "cutReadFile*", "cutWriteFile*", cutFindFilePath, "cut*Timer"]
     example: "fatal error: shrUtils.h: No such file or directory"
     cause: "{} belongs to the SDK of CUDA 4 and earlier"

@@ -324,6 +324,9 @@ def test_a_cure_gets_past_a_precompiled_header(old):
     ("source", "flags", "words"),
     [
         ("void* f = (void*)cusparseScsrsv2_solve;", "", ["cusparseScsrsv2_solve", "cusparseSpSV", "11.8"]),
+        ("void* f = (void*)cusparseSdense2csr;", "", ["CUDA 12 removed", "sparse-routines", "11.8"]),
+        ("#include <helper_string.h>", "-x c", ["helper_string.h", "cuda-samples"]),
+        ("#include <cutil_math_extra.h>", "", ["cutil_math_extra.h", "SDK of CUDA 4"]),
         ('#include "cured/children.cu"', "-rdc=true -arch=sm_90", ["cudaStreamTailLaunch"]),
         ("#if __CUDA_ARCH__ > 700\n#error too new\n#endif", "-arch=sm_70", ["__CUDA_ARCH__", "--toolkit"]),
         ("#include <helper_cuda.h>\nchar* f = sdkFindFilePath(0, 0);", "", ["sdkFindFilePath", "cuda-samples"]),
