@@ -21,7 +21,7 @@ cures:
     example: "third_party/cub/util_ptx.cuh(293): error"
     note: "CUDA 13 moved Thrust and CUB behind the project's copy; putting them back at the toolkit's place"
     also_under: host.cccl_headers
-    needs: [cccl-path]
+    needs: [cccl-path, sorts-in-place]
     port: |
       - CPPFLAGS = -I$(CUDA_HOME)/include -Ithird_party/cub
       + CPPFLAGS = -I$(CUDA_HOME)/include
@@ -32,6 +32,7 @@ cures:
     example: "#error The version of CUB in your include path is not compatible with this release of Thrust."
     note: "the toolkit's Thrust needs the toolkit's CUB; putting that before the project's copy"
     search: cccl-ahead
+    needs: [sorts-in-place]
     details: It does not reach a copy that is included by a longer path, such as `"cub/cub/cub.cuh"`.
     port: |
       - CPPFLAGS = -Ithird_party/cub
@@ -215,6 +216,20 @@ cures:
     port: |
       - cub::TransformInputIterator<float, Square, float*> squares(values, Square());
       + auto squares = thrust::make_transform_iterator(values, Square());
+
+  # Before cub-debug-flag, whose overloads call these.
+  - name: sorts-in-place
+    summary: "One array as input and output of `cub::DeviceRadixSort`, where the toolkit's CUB takes the place of a bundled one"
+    cuda: ">=12"
+    only: cuda
+    note: "the toolkit's CUB cannot sort in place; giving such a sort a copy of its input"
+    details: |
+      Old CUB sorted in several passes through its scratch memory, and so forgave it. The copy comes from the stream's pool.
+      Such a call compiles, so a file that uses the toolkit's CUB of its own accord gets the cure only if it is listed.
+      A sort that a kernel starts gets no copy.
+    port: |
+      - cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, keys, count);
+      + cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted_keys, count);
 
   - name: cub-debug-flag
     summary: "`debug_synchronous`, the last argument of `cub::DeviceReduce::Sum` and every other `cub::Device` function"

@@ -82,18 +82,23 @@ cures:
       - static const char* cusparseGetErrorString(cusparseStatus_t status) { ... }
 
   - name: sparse-routines
-    summary: "cuSPARSE's `csrmv`, `csrmm`, `csr2csc`, `dense2csr`, `csr2dense`, `gthr`, `sctr`, `gtsv` and `hybmv`, with their kin; only when listed"
+    summary: "cuSPARSE's `csrmv`, `csrmm`, `csr2csc`, `dense2csr`, `csr2dense`, `gthr`, `sctr`, `gtsv` and `hybmv`, with their kin"
     cuda: ">=12"
+    names: &sparse-routines
+      ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csr2csc",
+       "cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]", "cusparse?gthr", "cusparse?sctr", "cusparse?gtsv",
+       "cusparse?gtsv_nopivot", "cusparse?gtsvStridedBatch", "cusparse?csr2hyb", "cusparse?hybmv", "cusparse*HybMat*"]
     per_file: true
-    note: "calling the generic successors of the routines that cuSPARSE removed"
+    example: 'identifier "cusparseScsrmv" is undefined'
+    note: "cuSPARSE no longer has {}; calling what took its place"
     after:
       legacy_sparse.h: [cusparse.h, cusparse_v2.h, cusolverSp.h]
     details: |
-      Its values have not been checked on a GPU, so `auto` does not choose it. `tests/e2e/legacy/api/sparse.cu` is that check.
-
       Each call takes its workspace from the stream's pool. One that reads a sparse matrix first waits for the stream,
-      to learn how many values it has, so a port is faster and can be captured in a graph. A file that names a symmetric
-      or Hermitian matrix does not compile. Where a successor fails, or is given such a matrix or a slice of rows all
+      to learn how many values it has, so a port is faster and can be captured in a graph. `dense2csr` and `dense2csc`
+      work on the host, because their successor leaves the indices unsorted.
+
+      A file that names a symmetric or Hermitian matrix does not compile. Where a successor fails, or is given such a matrix or a slice of rows all
       the same, the program says so and aborts, since old callers seldom look at a status.
     port: |
       - cusparseScsrmv(handle, op, m, n, nnz, &alpha, description, values, starts, columns, x, &beta, y);
@@ -106,18 +111,10 @@ cures:
 
 advice:
   - topic: Removed for good
-    names: ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csr2csc", "cusparse?gtsv",
-            "cusparse?gtsv_nopivot", "cusparse?gtsvStridedBatch", "cusparse?csr2hyb", "cusparse?hybmv", "cusparse*HybMat*"]
-    example: 'identifier "cusparseScsrmv" is undefined'
-    cause: "CUDA 11 removed {}"
-    step: "set `compat: [auto, sparse-routines]` and check the results, call its successor (`cusparseSpMV`, `cusparseSpMM`, `cusparseCsr2cscEx2`, `cusparseSgtsv2`), or use CUDA 10.2"
-
-  - topic: Removed for good
-    cuda: ">=12"
-    names: ["cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]", "cusparse?gthr", "cusparse?sctr"]
-    example: 'identifier "cusparseSdense2csr" is undefined'
-    cause: "CUDA 12 removed {}"
-    step: "set `compat: [auto, sparse-routines]` and check the results, call its successor (`cusparseSparseToDense`, `cusparseDenseToSparse_convert`, `cusparseGather`, `cusparseScatter`), or use CUDA 11.8"
+    names: *sparse-routines
+    example: "undefined reference to `cusparseScsrmv'"
+    cause: "cuSPARSE no longer has {}, and no cure reached the file that calls it"
+    step: "set `compat: [auto, sparse-routines]` if that is a C file, or call the generic successor"
 
   - topic: Removed for good
     names: [nvcc_shim_has_no_product_with_half_a_matrix]

@@ -12,7 +12,7 @@ LEGACY = Path(__file__).parent / "legacy"
 STRICT = "-Wall -Wextra -Wpedantic -Wshadow -Werror"
 STRICT_NVCC = "-Werror all-warnings -Xcompiler -Wall,-Werror"
 COMPILERS = ["gcc -std=c99", "clang -std=c11", "g++ -std=c++11 -x c++", "clang++ -std=c++20 -x c++"]
-WITH_SPARSE = "--set compat=[auto,sparse-routines]"
+HALF_A_MATRIX = "#include <cusparse.h>\nvoid* f = (void*)cusparseScsrmv;\nint type = CUSPARSE_MATRIX_TYPE_SYMMETRIC;"
 LINKERS = ["bfd", "gold", "lld", "mold"]
 
 
@@ -324,7 +324,7 @@ def test_a_cure_gets_past_a_precompiled_header(old):
     ("source", "flags", "words"),
     [
         ("void* f = (void*)cusparseScsrsv2_solve;", "", ["cusparseScsrsv2_solve", "cusparseSpSV", "11.8"]),
-        ("void* f = (void*)cusparseSdense2csr;", "", ["CUDA 12 removed", "sparse-routines", "11.8"]),
+        (HALF_A_MATRIX, "", ["one triangle", "10.2"]),
         ("#include <helper_string.h>", "-x c", ["helper_string.h", "cuda-samples"]),
         ("#include <cutil_math_extra.h>", "", ["cutil_math_extra.h", "SDK of CUDA 4"]),
         ('#include "cured/children.cu"', "-rdc=true -arch=sm_90", ["cudaStreamTailLaunch"]),
@@ -374,7 +374,7 @@ def test_the_gpu_programs_build(each, program):
 @pytest.mark.parametrize("program", ["halves", "sparse", "staging"])
 def test_the_gpu_programs_for_a_whole_toolkit_build(cuda13, program):
     shutil.copytree(LEGACY, cuda13.work, dirs_exist_ok=True)
-    build(cuda13, f"nvcc -c api/{program}.cu", WITH_SPARSE)
+    build(cuda13, f"nvcc -c api/{program}.cu")
 
 
 @pytest.mark.parametrize("program", ["runtime.cu -lcuda", "cccl.cu", "halves.cu", "staging.cu -lcublas"])
@@ -386,18 +386,37 @@ def test_programs_are_right_on_a_gpu(cuda13, program):
 
 def test_sparse_routines_are_right_on_a_gpu_or_end_the_program(cuda13):
     shutil.copytree(LEGACY, cuda13.with_gpu().work, dirs_exist_ok=True)
-    build(cuda13, "nvcc api/sparse.cu -lcusparse -o app", WITH_SPARSE)
+    build(cuda13, "nvcc api/sparse.cu -lcusparse -o app")
     assert cuda13.run("./app").stdout == "right\n"
     assert "does not start at its first value" in cuda13.run("./app slice", status=-signal.SIGABRT).stderr
 
 
-def test_a_removed_sparse_routine_gets_advice_that_works(old):
+def test_an_undeclared_sparse_routine_in_c_gets_advice_that_works(old):
     old.write("t.c", "#include <cusparse.h>\nint main(void) { return cusparseDgthr(0, 0, 0, 0, 0, 0) != 1; }\n")
     script = "gcc -std=c99 -O2 $FLAGS -I$INCLUDE -c t.c; gcc t.o -o app; ./app"
     assert "[auto, sparse-routines]" in notes(build(old, script, status=1))[-1]
-    build(old, script, WITH_SPARSE, env={"FLAGS": STRICT})
+    build(old, script, "--set compat=[auto,sparse-routines]", env={"FLAGS": STRICT})
 
 
-def test_the_sparse_routines_refuse_half_a_matrix(old):
-    old.write("t.cpp", "#include <cusparse.h>\nint type = CUSPARSE_MATRIX_TYPE_SYMMETRIC;\n")
-    assert "one triangle" in notes(build(old, "g++ -I$INCLUDE -c t.cpp", WITH_SPARSE, status=1))[-1]
+@pytest.mark.parametrize("copy", ["#error bundled", "#define CUB_VERSION 100800"], ids=["cccl-first", "toolkit-cub"])
+def test_a_sort_keeps_its_input_apart_where_the_toolkits_cub_replaces_a_bundled_one(old, copy):
+    old.write("bundled/cub/version.cuh", f"{copy}\n")
+    old.write("t.cu", "#include <cub/version.cuh>\n#include <cub/device/device_radix_sort.cuh>\n")
+    flags = "-I$INCLUDE" if "error" in copy else ""
+    assert "DeviceRadixSortInPlace" in build(old, f"nvcc {flags} -Ibundled -E t.cu").stdout
+
+
+def build_sorts_in_place(box):
+    shutil.copytree(LEGACY, box.work, dirs_exist_ok=True)
+    build(box, "nvcc -O2 api/sort_in_place.cu -o app", "--set compat=[auto,sorts-in-place]", timeout=600)
+
+
+@pytest.mark.slow
+def test_sorts_in_place_build_with_the_debug_flag(each):
+    build_sorts_in_place(each)
+    assert "SortInputs" in each.run("nm app").stdout
+
+
+def test_sorts_in_place_are_right_on_a_gpu(gpu):
+    build_sorts_in_place(gpu)
+    assert gpu.run("./app").stdout == "right\n"

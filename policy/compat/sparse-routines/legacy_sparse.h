@@ -44,7 +44,7 @@
     const nvcc_shim_sparse a = {type,   m,      n,       nvcc_shim_sparse_base(description),          \
                                 values, starts, indices, by_columns};                                 \
     (void)counts;                                                                                     \
-    return nvcc_shim_from_dense(handle, &a, dense, lda);                                              \
+    return nvcc_shim_from_dense(handle, &a, sizeof(T), dense, lda);                                   \
   }
 
 #define NVCC_SHIM_INDEXED_MOVES(X, T, type)                                                                  \

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Old callers seldom look at a status, so a call that the old routine would have served must not just fail.
  */
@@ -160,22 +161,61 @@ static __inline__ cusparseStatus_t nvcc_shim_to_dense(cusparseHandle_t handle, c
   return nvcc_shim_sparse_finish(handle, workspace);
 }
 
+static __inline__ int nvcc_shim_is_zero(cudaDataType type, const void* number) {
+  const float* const floats = (const float*)number;
+  const double* const doubles = (const double*)number;
+  if (type == CUDA_R_32F || type == CUDA_C_32F) return floats[0] == 0 && floats[type == CUDA_C_32F] == 0;
+  return doubles[0] == 0 && doubles[type == CUDA_C_64F] == 0;
+}
+
+static __inline__ void* nvcc_shim_host_allocate(size_t bytes) {
+  void* const memory = malloc(bytes + 1);
+  nvcc_shim_sparse_require(memory != NULL, "the host is out of memory");
+  return memory;
+}
+
+/* On the host, because the successor leaves the indices in any order, and old callers count on rising ones.
+ */
 static __inline__ cusparseStatus_t nvcc_shim_from_dense(cusparseHandle_t handle, const nvcc_shim_sparse* a,
-                                                        const void* values, int stride) {
+                                                        size_t value_bytes, const void* dense, int stride) {
   NVCC_SHIM_RETURN_UNLESS_WORK(a, stride >= a->rows);
-  const cusparseDenseToSparseAlg_t way = CUSPARSE_DENSETOSPARSE_ALG_DEFAULT;
-  const cusparseSpMatDescr_t sparse = nvcc_shim_sparse_matrix(a, 0);
-  const cusparseDnMatDescr_t dense = nvcc_shim_dense_matrix(a->type, a->rows, a->columns, values, stride);
-  size_t bytes;
-  NVCC_SHIM_MUST(cusparseDenseToSparse_bufferSize(handle, dense, sparse, way, &bytes));
-  void* const workspace = nvcc_shim_sparse_allocate(handle, bytes);
-  NVCC_SHIM_MUST(cusparseDenseToSparse_analysis(handle, dense, sparse, way, workspace));
-  NVCC_SHIM_MUST((a->is_by_columns ? cusparseCscSetPointers : cusparseCsrSetPointers)(
-      sparse, (void*)a->starts, (void*)a->indices, (void*)a->values));
-  NVCC_SHIM_MUST(cusparseDenseToSparse_convert(handle, dense, sparse, way, workspace));
-  cusparseDestroySpMat(sparse);
-  cusparseDestroyDnMat(dense);
-  return nvcc_shim_sparse_finish(handle, workspace);
+  const cudaStream_t stream = nvcc_shim_sparse_stream(handle);
+  const size_t rows = a->rows, columns = a->columns, places = rows * columns;
+  char* const copy = (char*)nvcc_shim_host_allocate(places * value_bytes);
+  NVCC_SHIM_MUST(cudaMemcpy2DAsync(copy, rows * value_bytes, dense, stride * value_bytes, rows * value_bytes,
+                                   columns, cudaMemcpyDefault, stream));
+  NVCC_SHIM_MUST(cudaStreamSynchronize(stream));
+
+  const size_t lines = a->is_by_columns ? columns : rows, length = places / lines;
+  char* const values = (char*)nvcc_shim_host_allocate(places * value_bytes);
+  int* const indices = (int*)nvcc_shim_host_allocate(places * sizeof(int));
+  int* const starts = (int*)nvcc_shim_host_allocate((lines + 1) * sizeof(int));
+  size_t count = 0, line, index;
+  starts[0] = a->base;
+  for (line = 0; line < lines; ++line) {
+    for (index = 0; index < length; ++index) {
+      const char* const number =
+          copy + (a->is_by_columns ? line * rows + index : index * rows + line) * value_bytes;
+      if (nvcc_shim_is_zero(a->type, number)) continue;
+      memcpy(values + count * value_bytes, number, value_bytes);
+      indices[count++] = (int)index + a->base;
+    }
+    starts[line + 1] = (int)count + a->base;
+  }
+
+  NVCC_SHIM_MUST(
+      cudaMemcpyAsync((void*)a->starts, starts, (lines + 1) * sizeof(int), cudaMemcpyDefault, stream));
+  if (count > 0) {
+    NVCC_SHIM_MUST(cudaMemcpyAsync((void*)a->values, values, count * value_bytes, cudaMemcpyDefault, stream));
+    NVCC_SHIM_MUST(
+        cudaMemcpyAsync((void*)a->indices, indices, count * sizeof(int), cudaMemcpyDefault, stream));
+  }
+  NVCC_SHIM_MUST(cudaStreamSynchronize(stream));
+  free(starts);
+  free(indices);
+  free(values);
+  free(copy);
+  return CUSPARSE_STATUS_SUCCESS;
 }
 
 static __inline__ cusparseStatus_t nvcc_shim_to_columns(cusparseHandle_t handle, const nvcc_shim_sparse* a,
@@ -201,9 +241,10 @@ static __inline__ cusparseStatus_t nvcc_shim_move_indexed(cusparseHandle_t handl
                                                           int gathers) {
   if (!handle) return CUSPARSE_STATUS_NOT_INITIALIZED;
   if (count <= 0) return count < 0 ? CUSPARSE_STATUS_INVALID_VALUE : CUSPARSE_STATUS_SUCCESS;
-  const cusparseDnVecDescr_t dense = nvcc_shim_dense_vector(type, INT_MAX, y);
+  const int longest = INT_MAX - base;
+  const cusparseDnVecDescr_t dense = nvcc_shim_dense_vector(type, longest, y);
   cusparseSpVecDescr_t sparse;
-  NVCC_SHIM_MUST(cusparseCreateSpVec(&sparse, INT_MAX, count, (void*)indices, (void*)values,
+  NVCC_SHIM_MUST(cusparseCreateSpVec(&sparse, longest, count, (void*)indices, (void*)values,
                                      CUSPARSE_INDEX_32I, base, type));
   NVCC_SHIM_MUST(gathers ? cusparseGather(handle, dense, sparse) : cusparseScatter(handle, sparse, dense));
   cusparseDestroySpVec(sparse);
