@@ -96,7 +96,7 @@ Analysis analyse(const Build& build) {
   Analysis analysis;
   add_up_steps(analysis, build);
   find_longest_chain(analysis, build);
-  analysis.cores = use_of_cores(build.compiles);
+  analysis.cores = use_of_cores(build.compiles, build.beside);
   make_suggestions(analysis, build);
   return analysis;
 }

@@ -52,6 +52,7 @@ Build gather_build(const Records& records, const std::optional<RunRecord>& run) 
   for (const CallRecord& call : records.calls) {
     if (run && !belongs_to(call, *run)) {
       if (call.status == 0 && call.start < run->start) build.compiled_before.insert(call.file);
+      if (call.status && call.start + call.wall > run->start) build.beside.push_back(call);
       continue;
     }
     build.host_calls += call.is_host ? 1 : 0;

@@ -10,6 +10,7 @@ namespace shim {
 struct Build {
   std::optional<RunRecord> run;      ///< none if the calls are those of the whole journal
   std::vector<CallRecord> compiles;  ///< the slowest first
+  std::vector<CallRecord> beside;    ///< the compiles of other builds since this one began
   int other_calls = 0;               ///< links and the like, which are not timed
   int host_calls = 0;                ///< of both kinds
   int failed = 0;

@@ -49,6 +49,7 @@ Json cores_json(const CoreUse& use) {
   if (use.cores == 0) return {};
   return {{"count", use.cores},
           {"busy_seconds", json_seconds(use.busy)},
+          {"other_builds_seconds", json_seconds(use.with_other_builds)},
           {"idle_for_work_seconds", json_seconds(use.idle_for_work)},
           {"idle_for_memory_seconds", json_seconds(use.idle_for_memory)}};
 }

@@ -81,9 +81,12 @@ std::string time_by_steps(const Analysis& analysis) {
               without_controls(analysis.chain_file),
               analysis.chain.size() > 1 ? ":\n  " + join(analysis.chain, ", ", link) : ".", '\n');
   const CoreUse& use = analysis.cores;
-  return cat(text, "Of the time of ", counted(use.cores, "core"), ", ",
-             percent_text(use.idle_for_work, use.whole()), " was idle for want of work, and ",
-             percent_text(use.idle_for_memory, use.whole()), " for want of memory.\n");
+  text += cat("Of the time of ", counted(use.cores, "core"), ", ",
+              percent_text(use.idle_for_work, use.whole()), " was idle for want of work, and ",
+              percent_text(use.idle_for_memory, use.whole()), " for want of memory.\n");
+  if (use.with_other_builds > Duration())
+    text += cat("Other builds took ", percent_text(use.with_other_builds, use.whole()), " of it.\n");
+  return text;
 }
 
 std::string suggestions_table(const Analysis& analysis) {

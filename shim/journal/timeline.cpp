@@ -3,6 +3,26 @@
 #include <map>
 
 namespace shim {
+namespace {
+
+struct StepCounts {
+  int running = 0;
+  int waiting = 0;
+  int of_other_builds = 0;  ///< that run
+};
+
+std::vector<StepRecord> local_steps_of(const CallRecord& call) {
+  std::vector<StepRecord> steps = steps_of(call);
+  std::erase_if(steps, [](const StepRecord& step) { return step.is_remote; });
+  return steps;
+}
+
+Interval run_of(const StepRecord& step) {
+  const Duration end = step.start + step.wall;
+  return {end - step.running(), end};
+}
+
+}  // namespace
 
 Duration time_covered(std::vector<Interval> intervals) {
   std::ranges::sort(intervals, {}, &Interval::start);
@@ -20,7 +40,7 @@ Duration time_held_up(const std::vector<StepRecord>& steps) {
   std::vector<Interval> running;
   for (const StepRecord& step : steps) {
     present.push_back({step.start, step.start + step.wall});
-    running.push_back({step.start + step.waited, step.start + step.wall});
+    running.push_back(run_of(step));
   }
   return time_covered(present) - time_covered(running);
 }
@@ -46,37 +66,49 @@ std::vector<StepRecord> chain_of(const CallRecord& call) {
   return chain;
 }
 
-CoreUse use_of_cores(const std::vector<CallRecord>& compiles) {
-  struct Counts {
-    int running = 0;
-    int waiting = 0;
-  };
+CoreUse use_of_cores(const std::vector<CallRecord>& compiles, const std::vector<CallRecord>& beside) {
   CoreUse use;
-  std::map<Duration, Counts> changes;
+  std::map<Duration, StepCounts> changes;
   for (const CallRecord& call : compiles) {
     use.cores = std::max(use.cores, call.cores);
-    for (const StepRecord& step : steps_of(call)) {
-      if (step.is_remote) continue;
-      const Duration end = step.start + step.wall;
+    for (const StepRecord& step : local_steps_of(call)) {
+      const auto [start, end] = run_of(step);
       ++changes[step.start].waiting;
-      --changes[end - step.running()].waiting;
-      ++changes[end - step.running()].running;
+      --changes[start].waiting;
+      ++changes[start].running;
       --changes[end].running;
+    }
+  }
+  if (changes.empty()) return use;
+
+  const Duration first = changes.begin()->first;
+  const Duration last = changes.rbegin()->first;
+  for (const CallRecord& call : beside) {
+    for (const StepRecord& step : local_steps_of(call)) {
+      const auto [start, end] = run_of(step);
+      ++changes[std::clamp(start, first, last)].of_other_builds;
+      --changes[std::clamp(end, first, last)].of_other_builds;
     }
   }
 
   // Longer pauses lie between builds, and would only overflow the sums.
   constexpr Duration kLongestStretch = std::chrono::days(1);
-  Counts counts;
-  Duration since = changes.empty() ? Duration() : changes.begin()->first;
+  StepCounts counts;
+  Duration since = first;
   for (const auto& [moment, change] : changes) {
     const Duration stretch = std::min(moment - since, kLongestStretch);
-    const int busy = std::min(counts.running, use.cores);
-    const int wanted = std::min(counts.waiting, use.cores - busy);
-    use.busy += stretch * busy;
-    use.idle_for_memory += stretch * wanted;
-    use.idle_for_work += stretch * (use.cores - busy - wanted);
-    counts = {counts.running + change.running, counts.waiting + change.waiting};
+    int free = use.cores;
+    const auto take = [&](int wanted) {
+      const int taken = std::min(wanted, free);
+      free -= taken;
+      return stretch * taken;
+    };
+    use.busy += take(counts.running);
+    use.with_other_builds += take(counts.of_other_builds);
+    use.idle_for_memory += take(counts.waiting);
+    use.idle_for_work += take(free);
+    counts = {counts.running + change.running, counts.waiting + change.waiting,
+              counts.of_other_builds + change.of_other_builds};
     since = moment;
   }
   return use;

@@ -27,12 +27,14 @@ std::vector<StepRecord> chain_of(const CallRecord& call);
 struct CoreUse {
   int cores = 0;
   Duration busy = {};
+  Duration with_other_builds = {};
   Duration idle_for_memory = {};  ///< while steps waited
   Duration idle_for_work = {};    ///< while none did
 
-  Duration whole() const { return busy + idle_for_memory + idle_for_work; }
+  Duration whole() const { return busy + with_other_builds + idle_for_memory + idle_for_work; }
 };
 
-CoreUse use_of_cores(const std::vector<CallRecord>& compiles);
+/// `beside` has the compiles of other builds, which share the cores.
+CoreUse use_of_cores(const std::vector<CallRecord>& compiles, const std::vector<CallRecord>& beside);
 
 }  // namespace shim

@@ -119,6 +119,21 @@ TEST_CASE("the analysis finds the chain, the idle cores and what would help") {
         "launcher: ccache 30, targets.share: generation 12, targets.only 10, memory 10");
 }
 
+TEST_CASE("a core that another build has is not idle for want of memory") {
+  CallRecord own = compile_of("a.cu", "r", 10s);
+  own.cores = 2;
+  own.wall = 20s;
+  own.steps = {{"cicc", "80", 10s, 10s}, {"cicc", "86", 10s, 20s, 10s}};
+  CallRecord other = compile_of("b.cpp", "other", 0s);
+  other.wall = 25s;
+  const RunRecord run{"r", "m", "make", 10s, 0, 20s};
+  const Analysis analysis = analyse(gather_build({{run}, {own, other, compile_of("c", "other", 99s)}}, run));
+  CHECK(analysis.cores.busy == 20s);
+  CHECK(analysis.cores.with_other_builds == 15s);
+  CHECK(analysis.cores.idle_for_memory == 0s);
+  CHECK(analysis.cores.idle_for_work == 5s);
+}
+
 TEST_CASE("a run has its own calls, and those of its mirror and time that name no run") {
   const RunRecord started{"b", "m", "make", 10s, std::nullopt, {}};
   const RunRecord ended{"b", "m", "make", 10s, 0, 10s};
