@@ -17,8 +17,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr const char* kLedgerName = "ledger.2";  // the number is the version of Row
-static_assert(std::is_trivially_copyable_v<Row> && sizeof(Row) == 256);
+constexpr const char* kLedgerName = "ledger.3";  // the number is the version of Row
+static_assert(std::is_trivially_copyable_v<Row> && sizeof(Row) == 264);
 
 constexpr std::size_t kMostRows = 16384;  // lock n, on the file's byte n, stands for row n
 constexpr std::size_t kSlackRows = 32;

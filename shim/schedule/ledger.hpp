@@ -24,10 +24,11 @@ struct Posting {
   std::uint64_t pool = 0;  ///< also tells a row from damage, and from an empty one
   Duration expiry = {};    ///< one that falls silent, as after Ctrl-Z, is passed over
   Ticket call;
-  Claim claim;  ///< its `need` is only a lower bound, and its `chain` is not set
+  Claim claim;  ///< its `need` is only a lower bound, and its place in the queue is not set
   StepKind kind = StepKind::whole;
   bool never_waits = false;
-  std::uint8_t unused[6] = {};
+  std::uint8_t unused[2] = {};
+  std::uint32_t directory = 0;  ///< a digest of the call's working directory
 };
 
 /// The part of a call's row that its steps write too.

@@ -11,6 +11,8 @@ using Site = Claim::Site;
 constexpr int kAlarmPercent = 95;  // of the budget; memory grows between two measurements
 /// A step that has waited this many times the longest chain goes first, however short it is.
 constexpr int kPatience = 4;
+/// A chain of this much of the longest, in percent, goes first wherever it is.
+constexpr int kLongChainPercent = 75;
 /// Only a step this much smaller may pass one that finds no memory, in percent of that one's need.
 constexpr int kMayPassPercent = 90;
 /// Each call that has begun keeps processes and intermediate files, and more than these gain nothing.
@@ -59,20 +61,22 @@ std::vector<std::size_t> rank_waiting(const Claims& claims, const Load& load, Du
   Duration longest = {};
   for (const Claim& claim : claims) longest = std::max(longest, claim.chain);
 
-  std::vector<std::tuple<bool, bool, Duration, Duration, std::size_t>> ranks;
+  std::vector<std::tuple<bool, bool, std::size_t, Duration, Duration, std::size_t>> ranks;
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const Claim& claim = claims[i];
     if (claim.state != State::waiting || !load.has_slot_for(claim)) continue;
     // An unknown chain may be the longest, and only running it will tell.
     const Duration chain = claim.chain > Duration() ? claim.chain : longest;
     const bool is_overdue = now - claim.arrival > longest * kPatience;
+    const bool is_urgent = is_overdue || chain >= longest * kLongChainPercent / 100;
     ranks.emplace_back(!claim.runs_alone, load.has_calls_enough_for(claim),
-                       is_overdue ? Duration::min() : -chain, claim.arrival, i);
+                       is_urgent ? 0 : claim.calls_in_directory, is_overdue ? Duration::min() : -chain,
+                       claim.arrival, i);
   }
   std::ranges::sort(ranks);
   std::vector<std::size_t> order;
   order.reserve(ranks.size());
-  for (const auto& rank : ranks) order.push_back(std::get<std::size_t>(rank));
+  for (const auto& rank : ranks) order.push_back(std::get<5>(rank));
   return order;
 }
 

@@ -22,7 +22,8 @@ struct Claim {
 
   Duration arrival = {};
   Duration start = {};
-  Duration chain = {};  ///< from its start to the end of its compile; zero if that is unknown
+  Duration chain = {};                 ///< from its start to the end of its compile; zero if that is unknown
+  std::size_t calls_in_directory = 0;  ///< those under way where its own call works
   ByteSize need = {};
   ByteSize used = {};  ///< as last measured
   ByteSize budget = {};
@@ -39,8 +40,10 @@ using Claims = std::vector<Claim>;
 
 /// The indices of the waiting claims that start now. `spare` is the memory that nobody on the machine uses.
 ///
-/// The longest chain goes first, so that it does not end up as the build's tail. One that finds no memory is
-/// passed only by those that will not be in its way. When nothing runs, the first starts whatever it needs.
+/// The longest chains go first, so that none ends up as the build's tail. Then comes the directory that is
+/// nearest to its end, since builds hold back further files until one is done. A claim that finds no memory
+/// is passed only by those that will not be in its way. When nothing runs, the first starts whatever it
+/// needs.
 std::vector<std::size_t> choose_starters(const Claims& claims, ByteSize spare, Duration now);
 
 /// Whether the estimates were so wrong that `mine`, one of the `claims`, has to make way for older ones.

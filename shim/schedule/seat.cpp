@@ -1,5 +1,7 @@
 #include "schedule/seat.hpp"
 
+#include <map>
+
 #include "base/digest.hpp"
 
 namespace shim {
@@ -114,7 +116,8 @@ class Seat::Meeting {
   static bool waits(const Row& row) {
     return row.posting.claim.state == Claim::State::waiting && row.is_admitted == 0;
   }
-  static bool is_driving(const Row& row) { return row.tally.call == row.posting.call && row.tally.steps > 0; }
+  static bool is_call(const Row& row) { return row.tally.call == row.posting.call; }
+  static bool is_driving(const Row& row) { return is_call(row) && row.tally.steps > 0; }
 
   bool is_current(const Posting& posting) const {
     return posting.expiry > now_ && posting.expiry < now_ + 2 * kLongestPause;
@@ -153,7 +156,7 @@ class Seat::Meeting {
     Guesses means = {};
     std::array<unsigned, kStepKinds> samples = {};
     for (const Row& row : rows_) {
-      if (!counts(row.posting) || waits(row) || row.tally.call != row.posting.call) continue;
+      if (!counts(row.posting) || waits(row) || !is_call(row)) continue;
       for (std::size_t kind = 0; kind < kStepKinds; ++kind) {
         const ByteSize memory = row.tally.knowledge.so_far.costs[kind].memory();
         means[kind] = means[kind] + memory;
@@ -183,8 +186,18 @@ class Seat::Meeting {
     return claim;
   }
 
+  Claims claims_with_directories() {
+    Claims all = claims();
+    std::map<std::uint32_t, std::size_t> calls;
+    for (const std::size_t row : claim_rows_)
+      calls[rows_[row].posting.directory] += is_call(rows_[row]) ? 1 : 0;
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i].calls_in_directory = calls[rows_[claim_rows_[i]].posting.directory];
+    return all;
+  }
+
   void admit_starters() {
-    for (const std::size_t starter : choose_starters(claims(), spare(), now_)) {
+    for (const std::size_t starter : choose_starters(claims_with_directories(), spare(), now_)) {
       const std::size_t row = claim_rows_[starter];
       rows_[row].is_admitted = 1;
       if (row == seat_.row_) {
@@ -220,6 +233,9 @@ std::optional<Seat> Seat::for_call(const fs::path& directory, const Job& job, co
   claim.slots = job.resources.cores;
   claim.site = job.route == Job::Route::in_a_server ? Claim::Site::server : Claim::Site::here;
   claim.opens_call = job.is_scheduled_by_steps;
+  std::error_code no_working_directory;
+  seat.posting_.directory =
+      static_cast<std::uint32_t>(fingerprint_number(fs::current_path(no_working_directory).native()));
   seat.tally_.knowledge.last_time = last_time;
   {
     Meeting meeting(seat);
@@ -242,6 +258,7 @@ std::optional<Seat> Seat::for_step(const fs::path& directory, Ticket call, StepK
     Posting& posting = seat.posting_;
     posting.call = call;
     posting.kind = kind;
+    posting.directory = parent->posting.directory;
     posting.never_waits = parent->posting.never_waits && !is_remote;
     posting.claim.budget = parent->posting.claim.budget;
     posting.claim.slots = is_remote ? *cluster_jobs : parent->posting.claim.slots;

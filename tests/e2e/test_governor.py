@@ -83,6 +83,27 @@ def test_the_longest_chain_goes_first(fake):
     assert first_steps["long.cu"] < first_steps["short.cu"]
 
 
+def test_short_files_go_first_in_the_directory_that_is_nearest_to_its_end(fake):
+    fake.env["NVCC_SHIM_CORES"] = 2
+    (fake.work / "other").mkdir()
+    (fake.work / "other/tools").symlink_to("../tools")
+    in_other = ["env", "-C", "other", "nvcc", "-c", "last.cu"]
+    learning = [start_compile(fake, "long", FOR=3), start_compile(fake, "crowded", FOR=0.7), fake.start(in_other)]
+    finish(learning)
+    (fake.work / "events").unlink()
+
+    holders = [start_compile(fake, "long", UNTIL="go"), start_compile(fake, "holder", UNTIL="first")]
+    wait_until(lambda: len(started(fake)) == 2)
+    calls = [start_compile(fake, "crowded"), fake.start(in_other)]
+    wait_until(lambda: all("futex" in Path(f"/proc/{call.pid}/wchan").read_text() for call in calls))
+    fake.write("first", "")
+    finish(calls)
+    release(fake, holders)
+    compiles = sorted(report(fake)["compiles"], key=lambda call: call["start"])
+    first_steps = {call["file"]: call["steps"][0]["start"] for call in compiles}
+    assert first_steps["last.cu"] < first_steps["crowded.cu"]
+
+
 def test_a_heavy_step_is_remembered_in_another_checkout(fake):
     fake.policy("memory: 400M")
     compile_together(fake, ["one/src/a"], HOLD=140)

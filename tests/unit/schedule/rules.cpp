@@ -43,6 +43,13 @@ TEST_CASE("an unknown chain counts as the longest, and a short one's turn comes 
   CHECK(starters({waiting_step(1, 20s), waiting_step(1, 5s, 10s)}) == "1 0");
 }
 
+TEST_CASE("after the long chains comes the directory with the fewest calls left") {
+  Claims claims = {waiting_step(1, 50s), waiting_step(1, 5s), waiting_step(1, 80s), waiting_step(1, 100s)};
+  for (Claim& claim : claims) claim.calls_in_directory = 9;
+  claims[1].calls_in_directory = 1;
+  CHECK(starters(claims) == "3 2 1 0");
+}
+
 TEST_CASE("memory limits them, be it the budget or what other programs leave") {
   CHECK(starters({running_step(4), waiting_step(4), waiting_step(4)}) == "1");
   CHECK(starters({running_step(4), waiting_step(4)}, mebibytes(3000)).empty());
