@@ -98,8 +98,8 @@ cures:
       to learn how many values it has, so a port is faster and can be captured in a graph. `dense2csr` and `dense2csc`
       work on the host, because their successor leaves the indices unsorted.
 
-      A file that names a symmetric or Hermitian matrix does not compile. Where a successor fails, or is given such a matrix or a slice of rows all
-      the same, the program says so and aborts, since old callers seldom look at a status.
+      A file that names a symmetric or Hermitian matrix does not compile. Where a successor fails, or is given such a
+      matrix or a slice of rows all the same, the program says so and aborts, since old callers seldom look at a status.
     port: |
       - cusparseScsrmv(handle, op, m, n, nnz, &alpha, description, values, starts, columns, x, &beta, y);
       + cusparseCreateCsr(&a, m, n, nnz, starts, columns, values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, base, CUDA_R_32F);
