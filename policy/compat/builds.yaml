@@ -140,10 +140,11 @@ advice:
     step: "compile everything again with `--policy cuda13-compat`"
 
   - topic: Linking
-    messages: ["multiple definition of '*.bss+*first defined here"]
-    example: "multiple definition of `count'; a.o:(.bss+0x0): first defined here"
-    cause: "a header defines a variable, which C compilers merged until GCC 10"
-    step: "add `extern`, or compile the C files again with `-fcommon`"
+    messages: ["multiple definition of '*.bss+*first defined here", "multiple definition of '*.c:*first defined here",
+               "multiple definition of '*.h:*first defined here"]
+    example: "multiple definition of `count'; clang.o:(.bss+0x0): first defined here"
+    cause: "if that is a variable of C with no value: compilers merged those until 2020, and these objects cannot be cured afterwards"
+    step: "add `extern`, or compile again with `compat: [auto, common-variables]`"
 
   - topic: Projects and toolkits
     messages: ["was not included correctly"]

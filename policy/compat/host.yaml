@@ -45,6 +45,26 @@ cures:
       - $(CXX) -lcudart main.o -o app
       + $(CXX) main.o -lcudart -o app
 
+  - name: common-variables
+    summary: "A variable that several C files define, as through a header without `extern`, which GCC merged until release 10"
+    if: repeated-variables
+    messages: ["multiple definition of '{}'", "duplicate symbol: {}"]
+    example: "multiple definition of `count'; a.o:(.bss+0x0): first defined here"
+    note: "C compilers no longer merge the definitions of {}; having the linker do so"
+    host_flags: [-fcommon]
+    merge_variables: true
+    details: |
+      The link gets copies of the objects and static libraries in which such variables are common symbols, as `-fcommon`
+      would have made them. Two functions, two values or two definitions in C++ are still an error, but `int x = 0;` cannot
+      be told from `int x;`. The copies stay under `$XDG_STATE_HOME/nvcc-shim/overlays` for 90 days; a build that lists the
+      cure needs none.
+
+      Only what GCC compiled for x86-64 is copied, up to 64 MiB a file, and no thin archive or LTO object. For others, list
+      the cure and compile again.
+    port: |
+      - int count;
+      + extern int count;  /* and `int count;` in one C file */
+
   - name: runtime-library
     summary: "A link that lacks the CUDA runtime, as when a configure script misreads `nvcc -dryrun`"
     last_resort: true

@@ -44,7 +44,8 @@ Elf read_elf(Bytes file) {
                                : section.sh_type != SHT_NOBITS && section.sh_type != SHT_NULL;
     elf.sections.push_back(
         {section_name(names, section.sh_name), section.sh_addr, (section.sh_flags & SHF_EXECINSTR) != 0,
-         is_stored ? slice(file, section.sh_offset, section.sh_size, "a section") : Bytes()});
+         is_stored ? slice(file, section.sh_offset, section.sh_size, "a section") : Bytes(),
+         section.sh_addralign});
   }
   return elf;
 }

@@ -11,6 +11,7 @@ struct ElfSection {
   std::uint64_t address = 0;
   bool is_code = false;
   Bytes content;  ///< empty if the file does not store it, as in a separate debug file
+  std::uint64_t alignment = 0;
 };
 
 /// A view of the bytes that it was read from.

@@ -1,6 +1,7 @@
 #include "compat/diagnose.hpp"
 
 #include "compat/call.hpp"
+#include "compat/linked_files.hpp"
 #include "compat/table.hpp"
 
 namespace shim {
@@ -67,6 +68,9 @@ bool holds(Condition condition, const Failure& failure) {
     case Condition::bundled_cccl: return has_cccl_behind_toolkit(failure);
     case Condition::early_library: return has_early_library(failure);
     case Condition::no_runtime: return !involves_cuda(failure.command);
+    case Condition::repeated_variables:
+      return (failure.work.sources > 0 && !compiles_cxx(failure.command, failure.work)) ||
+             !copies_that_merge_variables(failure.command, failure.machine).empty();
     case Condition::flags_kept: return failure.policy.host.flags.value == HostFlags::keep;
     case Condition::without_shim: return false;
     case Condition::none: break;

@@ -1,6 +1,9 @@
 #include "compat/linked_files.hpp"
 
+#include <set>
+
 #include "compat/call.hpp"
+#include "compat/common_variables.hpp"
 
 namespace shim {
 namespace {
@@ -15,6 +18,49 @@ bool is_shared_library(std::string_view path) {
   return path.ends_with(".so") || has_substring(last_part(path), ".so.");
 }
 
+bool is_toolkit_library(std::string_view path) {
+  return std::ranges::any_of(kToolkitLibraries,
+                             [path](auto start) { return last_part(path).starts_with(start); });
+}
+
+/// In the order in which the linker tries them in each directory.
+Strings file_names_of(const SearchEntry& library) {
+  const std::string& name = library.path.native();
+  return name.starts_with(':') ? Strings{name.substr(1)}
+                               : Strings{cat("lib", name, ".so"), cat("lib", name, ".a")};
+}
+
+std::optional<fs::path> find_library(const SearchEntry& library, const std::vector<SearchEntry>& directories,
+                                     const Machine& machine) {
+  for (const SearchEntry& directory : directories) {
+    for (const std::string& name : file_names_of(library)) {
+      if (machine.real_path_of(directory.path / name)) return directory.path / name;
+    }
+  }
+  return std::nullopt;
+}
+
+struct StaticInput {
+  std::optional<std::size_t> index;
+  fs::path path;
+};
+
+std::vector<StaticInput> static_inputs_of(const Command& command, const Machine& machine) {
+  std::vector<StaticInput> inputs;
+  for (std::size_t i = 0; i < command.arguments.size(); ++i) {
+    if (command.arguments[i].is_input()) inputs.push_back({i, command.arguments[i].value});
+  }
+  const auto directories = entries_of(command, "library-path");
+  for (const SearchEntry& library : entries_of(command, "library")) {
+    if (auto path = find_library(library, directories, machine))
+      inputs.push_back({std::nullopt, std::move(*path)});
+  }
+  std::erase_if(inputs, [](const StaticInput& input) {
+    return is_shared_library(input.path.native()) || is_toolkit_library(input.path.native());
+  });
+  return inputs;
+}
+
 }  // namespace
 
 LinkedFiles::LinkedFiles(const Command& command, const Work& work, const Machine& machine)
@@ -25,18 +71,14 @@ LinkedFiles::LinkedFiles(const Command& command, const Work& work, const Machine
   }
   const auto directories = entries_of(command, "library-path");
   for (const SearchEntry& library : entries_of(command, "library")) {
-    const std::string& name = library.path.native();
-    const Strings files = name.starts_with(':') ? Strings{name.substr(1)}
-                                                : Strings{cat("lib", name, ".a"), cat("lib", name, ".so")};
     for (const SearchEntry& directory : directories) {
-      for (const std::string& file : files) add(directory.path / file);
+      for (const std::string& file : file_names_of(library)) add(directory.path / file);
     }
   }
 }
 
 void LinkedFiles::add(std::string file) {
-  const std::string_view name = last_part(file);
-  if (std::ranges::any_of(kToolkitLibraries, [name](auto start) { return name.starts_with(start); })) return;
+  if (is_toolkit_library(file)) return;
   (is_shared_library(file) ? libraries_ : objects_).push_back(std::move(file));
 }
 
@@ -63,6 +105,22 @@ std::vector<fs::path> LinkedFiles::unwrapped_callers(const std::string& function
       callers.emplace_back(library);
   }
   return callers;
+}
+
+std::vector<LinkedCopy> copies_that_merge_variables(const Command& command, const Machine& machine) {
+  const auto inputs = static_inputs_of(command, machine);
+  std::set<fs::path> files;
+  Variables variables;
+  for (const StaticInput& input : inputs) {
+    if (files.insert(machine.real_path_of(input.path).value_or(input.path)).second)
+      add_variables_of(machine.text_of(input.path).value_or(""), variables);
+  }
+  std::vector<LinkedCopy> copies;
+  for (const auto& [index, path] : inputs) {
+    if (auto copy = with_common_variables(machine.text_of(path).value_or(""), variables))
+      copies.push_back({index, {path.filename(), std::move(*copy)}});
+  }
+  return copies;
 }
 
 }  // namespace shim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/planned_files.hpp"
 #include "nvcc/phases.hpp"
 #include "toolkit/machine.hpp"
 
@@ -25,5 +26,14 @@ class LinkedFiles {
   Strings objects_;
   Strings libraries_;
 };
+
+/// An edited copy of an object or a static library.
+struct LinkedCopy {
+  std::optional<std::size_t> input;  ///< the argument that names the file; none if an -l finds it
+  PlannedFile file;                  ///< by its name alone
+};
+
+/// The copies with which the linker merges the variables of C that the link defines more than once.
+std::vector<LinkedCopy> copies_that_merge_variables(const Command& command, const Machine& machine);
 
 }  // namespace shim

@@ -67,7 +67,7 @@ void read_row(Row& row, Fields& fields) {
   row.condition = optional_choice<Condition>(
       fields["if"],
       {"raised-target", "targets-below-9.0", "no-standard", "named-standard", "host-standard", "links-cuda",
-       "bundled-cccl", "early-library", "no-runtime", "flags-kept", "without-shim"});
+       "bundled-cccl", "early-library", "no-runtime", "repeated-variables", "flags-kept", "without-shim"});
   const Value cuda = fields["cuda"];
   if (!cuda.is_null()) {
     row.cuda = VersionRange::parse(cuda.text());
@@ -152,6 +152,7 @@ Cure read_cure(const Value& value, TableFiles files) {
   cure.search =
       optional_choice<ToolkitPart>(fields["search"], {"headers", "cccl", "cccl-ahead", "libraries"});
   cure.repeats_libraries = fields.flag("repeat_libraries");
+  cure.merges_variables = fields.flag("merge_variables");
   cure.added_libraries = texts_of(fields["add_libraries"]);
   cure.link_flags = texts_of(fields["link_flags"]);
   const Value libraries = fields["libraries"];
@@ -196,7 +197,7 @@ bool Cure::changes_compile() const {
 
 bool Cure::changes_link() const {
   return !libraries.empty() || repeats_libraries || !added_libraries.empty() || !link_flags.empty() ||
-         !link.source.empty() || search == ToolkitPart::libraries;
+         merges_variables || !link.source.empty() || search == ToolkitPart::libraries;
 }
 
 const Cure* Table::find(std::string_view name) const {

@@ -17,13 +17,14 @@ enum class Condition {
   targets_below_9,  ///< every target is
   no_standard,      ///< the call has no -std
   named_standard,
-  host_standard,  ///< it gives -std to nvcc's host compiler, and none to nvcc
-  links_cuda,     ///< it is nvcc's, or names the runtime library
-  bundled_cccl,   ///< a Thrust or CUB comes after the toolkit's directory on the include path
-  early_library,  ///< an -l comes before an object or an archive
-  no_runtime,     ///< the opposite of links_cuda
-  flags_kept,     ///< the policy has host.flags: keep
-  without_shim,   ///< never: the shim has seen to it, and only the troubleshooting page needs the row
+  host_standard,       ///< it gives -std to nvcc's host compiler, and none to nvcc
+  links_cuda,          ///< it is nvcc's, or names the runtime library
+  bundled_cccl,        ///< a Thrust or CUB comes after the toolkit's directory on the include path
+  early_library,       ///< an -l comes before an object or an archive
+  no_runtime,          ///< the opposite of links_cuda
+  repeated_variables,  ///< its objects have variables to merge, or it compiles C as well
+  flags_kept,          ///< the policy has host.flags: keep
+  without_shim,        ///< never: the shim has seen to it, and only the troubleshooting page needs the row
 };
 
 /// What cures and advice have in common: when they apply.
@@ -69,6 +70,7 @@ struct Cure : Row {
   /// Each -l to those that replace it. One that ends in `?` is left out if the toolkit lacks it.
   std::map<std::string, Strings> libraries;
   bool repeats_libraries = false;
+  bool merges_variables = false;  ///< see common_variables.hpp
   Strings added_libraries;
   Strings link_flags;  ///< as GCC spells them
   struct {

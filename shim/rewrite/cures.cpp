@@ -38,6 +38,8 @@ std::string_view standard_in(const Argument& argument) {
   return argument.is("compiler-options") ? text_after(argument.value, "-std=", "\"', ") : "";
 }
 
+Argument input_argument(const std::string& path) { return {nullptr, path, {path}}; }
+
 bool is_linked(const Argument& argument) { return argument.is_input() || argument.is("library"); }
 
 Change empty_change_by(const Cure& cure, const Context& context) {
@@ -192,6 +194,7 @@ class Curer {
       for (const fs::path& directory : library_directories(context_.toolkit, context_.machine))
         add("library-path", directory);
     }
+    if (cure_.merges_variables) merge_variables();
     replace_libraries();
     if (cure_.repeats_libraries) {
       for (const SearchEntry& library : entries_of(command_, "library")) add("library", library.path);
@@ -205,6 +208,19 @@ class Curer {
       }
     }
     if (!cure_.link.source.empty()) serve_callers();
+  }
+
+  void merge_variables() {
+    for (auto& [input, file] : copies_that_merge_variables(command_, context_.machine)) {
+      const fs::path name = file.path;
+      const fs::path directory = lay_out({std::move(file)});
+      if (input) {
+        replacements_[*input] = {input_argument(directory / name)};
+      } else {
+        put_before([](const Argument& argument) { return argument.is("library-path"); },
+                   spell("library-path", directory));
+      }
+    }
   }
 
   void serve_callers() {
@@ -246,7 +262,7 @@ class Curer {
     };
     const std::string name = cure_.name + (compiles_cxx(command_, work()) ? ".cpp" : ".c");
     const std::string path = lay_out({{name, join(used, "", define) + cure_.link.source}}) / name;
-    put_before(is_linked, {nullptr, path, {path}});
+    put_before(is_linked, input_argument(path));
     if (work().sources == 0) add("compiler-options", "-w");
     add("compiler-options", cat("-fdebug-prefix-map=", fs::path(path).parent_path(), "=nvcc-shim"));
     for (const std::string& flag : cure_.link.flags) add("linker-options", flag);
