@@ -33,9 +33,18 @@ cures:
     note: "the toolkit's Thrust needs the toolkit's CUB; putting that before the project's copy"
     search: cccl-ahead
     needs: [sorts-in-place]
-    details: It does not reach a copy that is included by a longer path, such as `"cub/cub/cub.cuh"`.
     port: |
       - CPPFLAGS = -Ithird_party/cub
+
+  - name: own-cub
+    summary: 'A bundled CUB, up to release 1.8, that is included by a longer path, such as `"../cub/cub/cub.cuh"`, in a file without Thrust'
+    messages: ["CUB requires a definition of CUB_NS_QUALIFIER"]
+    example: "#error CUB requires a definition of CUB_NS_QUALIFIER when CUB_NS_PREFIX/POSTFIX are defined."
+    note: "the project's CUB brings in Thrust, which now brings the toolkit's CUB; keeping Thrust from it"
+    details: It took only the categories of its iterators from Thrust, and now takes those of the standard library.
+    port: |
+      - #include "../cub/cub/cub.cuh"
+      + #include <cub/cub.cuh>
 
   - name: cccl-ranges
     summary: "A project's own NVTX, or macros in its place, beside the one that Thrust and CUB now include"
@@ -245,6 +254,12 @@ cures:
       + cub::DeviceReduce::Sum(scratch, bytes, in, out, count, stream);
 
 advice:
+  - topic: Projects and toolkits
+    messages: ["CUB requires a definition of CUB_NS_QUALIFIER", "util_type.cuh*'cub::AlignBytes' is ambiguous"]
+    example: 'cub/util_type.cuh(316): error: "cub::AlignBytes" is ambiguous'
+    cause: "the file has the toolkit's CUB, as Thrust needs, and includes a copy of its own by a longer path"
+    step: "include `<cub/cub.cuh>`, or replace the copy's directory with a link to the toolkit's"
+
   - topic: Projects and toolkits
     messages: *cuda-is-taken
     example: "error: reference to 'cuda' is ambiguous"

@@ -406,6 +406,24 @@ def test_a_sort_keeps_its_input_apart_where_the_toolkits_cub_replaces_a_bundled_
     assert "DeviceRadixSortInPlace" in build(old, f"nvcc {flags} -Ibundled -E t.cu").stdout
 
 
+OLD_CUB = """#define CUB_NS_PREFIX
+#define CUB_NS_POSTFIX
+#include <thrust/version.h>
+#if THRUST_VERSION >= 100700
+#include <thrust/iterator/iterator_facade.h>
+#endif
+namespace cub { enum { kIsOwn = 1 }; }
+"""
+
+
+def test_a_cub_that_is_included_by_its_path_is_kept_unless_the_file_uses_thrust(each):
+    each.write("bundled/cub/cub.cuh", OLD_CUB)
+    each.write("t.cu", '#include "bundled/cub/cub.cuh"\nstatic_assert(cub::kIsOwn, "");\n')
+    assert cures_of(build(each, "nvcc -std=c++11 -c t.cu")) >= {"own-cub"}
+    each.write("t.cu", '#include "bundled/cub/cub.cuh"\n#include <thrust/sort.h>\n')
+    assert "a copy of its own" in notes(build(each, "nvcc -c t.cu", status=1))[-1]
+
+
 def build_sorts_in_place(box):
     shutil.copytree(LEGACY, box.work, dirs_exist_ok=True)
     build(box, "nvcc -O2 api/sort_in_place.cu -o app", "--set compat=[auto,sorts-in-place]", timeout=600)
