@@ -159,6 +159,12 @@ advice:
     step: "report that one, as in `--set report_version=13.0`"
 
   - topic: Projects and toolkits
+    missing: ["/*/cuda*/include/*"]
+    example: "fatal error: /usr/local/cuda-5.5/include/cuda_runtime.h: No such file or directory"
+    cause: "the source includes a header by the whole path of a toolkit that is not installed"
+    step: "include it by its name alone, or make that toolkit's directory a link to this one"
+
+  - topic: Projects and toolkits
     missing: [-lcudart, -lcudadevrt, -lcudart_static]
     example: "/usr/bin/ld: cannot find -lcudart: No such file or directory"
     cause: "a toolkit from wheels has no `lib64` and no `libcudart.so`"

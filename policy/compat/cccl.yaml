@@ -151,7 +151,12 @@ cures:
        thrust::transform, thrust::transform_reduce, thrust::tuple, thrust::make_tuple, thrust::get, thrust::tie,
        thrust::unique, thrust::unique_by_key, thrust::unique_copy, "thrust::*constant_iterator",
        "thrust::*counting_iterator", "thrust::*discard_iterator", "thrust::*permutation_iterator",
-       "thrust::*reverse_iterator", thrust::transform_iterator, thrust::make_transform_iterator, "thrust::*zip_iterator"]
+       "thrust::*reverse_iterator", thrust::transform_iterator, thrust::make_transform_iterator, "thrust::*zip_iterator",
+       "thrust::*clusive_scan_by_key", thrust::unique_by_key_copy, thrust::swap_ranges, thrust::remove_copy,
+       # After `using namespace thrust`: those that nothing else is called.
+       reduce_by_key, sort_by_key, stable_sort_by_key, unique_by_key, inclusive_scan_by_key, exclusive_scan_by_key,
+       device_pointer_cast, raw_pointer_cast, make_constant_iterator, make_counting_iterator, make_discard_iterator,
+       make_permutation_iterator, make_transform_iterator, make_zip_iterator]
     example: 'namespace "thrust" has no member "unique"'
     note: "other headers no longer bring {}; including Thrust's common ones"
     before:
@@ -253,6 +258,20 @@ cures:
       - cub::DeviceReduce::Sum(scratch, bytes, in, out, count, stream, false);
       + cub::DeviceReduce::Sum(scratch, bytes, in, out, count, stream);
 
+  - name: cub-allocator
+    summary: "The `debug` argument of `cub::CachingDeviceAllocator`, and the `Lock` and `Unlock` of its mutex"
+    cuda: ">=12"
+    only: c++
+    names: [mutex::Lock, mutex::Unlock]
+    messages: ["no instance of constructor*CachingDeviceAllocator", "no matching function*CachingDeviceAllocator("]
+    example: 'no instance of constructor "cub::CachingDeviceAllocator::CachingDeviceAllocator" matches the argument list'
+    note: "CUB's caching allocator has lost its debug argument and its own kind of mutex; restoring both"
+    port: |
+      - cub::CachingDeviceAllocator pool(2, 9, 29, bytes, false, false);
+      + cub::CachingDeviceAllocator pool(2, 9, 29, bytes, false);
+      - mutex.Lock();
+      + mutex.lock();
+
 advice:
   - topic: Projects and toolkits
     messages: ["CUB requires a definition of CUB_NS_QUALIFIER", "util_type.cuh*'cub::AlignBytes' is ambiguous"]
@@ -265,6 +284,12 @@ advice:
     example: "error: reference to 'cuda' is ambiguous"
     cause: "Thrust and CUB now bring libcu++, which has the global namespace `cuda`"
     step: "write the other name in full, as `cv::cuda`, and include Thrust before any `using namespace`"
+
+  - topic: Linking
+    messages: ["undefined*nvcc_shim_cuda::"]
+    example: "undefined reference to `print(nvcc_shim_cuda::std::tuple<int, float>)'"
+    cause: "a file that needed the cure `cuda-namespace` passes a tuple or pair of Thrust's to one that did not"
+    step: "write the project's `cuda::` in full in that file, as `thrust::cuda::` or `cv::cuda::`"
 
   - topic: Removed for good
     cuda: ">=13"

@@ -324,6 +324,7 @@ def test_a_cure_gets_past_a_precompiled_header(old):
     ("source", "flags", "words"),
     [
         ("void* f = (void*)cusparseScsrsv2_solve;", "", ["cusparseScsrsv2_solve", "cusparseSpSV", "11.8"]),
+        ('#include "/opt/cuda-5.5/include/cuda.h"', "", ["whole path", "a link"]),
         (HALF_A_MATRIX, "", ["one triangle", "10.2"]),
         ("#include <helper_string.h>", "-x c", ["helper_string.h", "cuda-samples"]),
         ("#include <cutil_math_extra.h>", "", ["cutil_math_extra.h", "SDK of CUDA 4"]),
@@ -422,6 +423,28 @@ def test_a_cub_that_is_included_by_its_path_is_kept_unless_the_file_uses_thrust(
     assert cures_of(build(each, "nvcc -std=c++11 -c t.cu")) >= {"own-cub"}
     each.write("t.cu", '#include "bundled/cub/cub.cuh"\n#include <thrust/sort.h>\n')
     assert "a copy of its own" in notes(build(each, "nvcc -c t.cu", status=1))[-1]
+
+
+POOL = """#include <cub/util_allocator.cuh>
+struct Pool : cub::CachingDeviceAllocator {
+  Pool() : CachingDeviceAllocator(2, 3, 9, 77, true, true) {}
+};
+cub::CachingDeviceAllocator plain(true);
+int main() {
+  Pool pool;
+  pool.mutex.Lock();
+  const bool was_held = !pool.mutex.try_lock();
+  pool.mutex.Unlock();
+  printf("%d %d %d %zu %zu %d", was_held, pool.mutex.try_lock(), pool.debug, pool.max_bin_bytes, pool.max_cached_bytes,
+         plain.skip_cleanup);
+}
+"""
+
+
+def test_cubs_allocator_has_its_flag_and_its_mutex(each):
+    each.write("t.cu", POOL)
+    assert "cub-allocator" in cures_of(build(each, "nvcc t.cu -o app"))
+    assert each.run("./app").stdout == "1 1 1 512 77 1"
 
 
 def build_sorts_in_place(box):
