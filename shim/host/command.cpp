@@ -73,7 +73,7 @@ Argument with_value(const HostOption& row, const std::string& text, Strings word
 
 Argument read_host_argument(std::span<const std::string> words) {
   const std::string& word = words[0];
-  if (!word.starts_with('-')) return {nullptr, word, {word}};
+  if (!word.starts_with('-')) return plain_argument(word);
   const auto next = [&words]() -> const std::string& {
     if (words.size() < 2)
       throw Unparsable(cat(words[0], " lacks its value"));  // it would swallow what is added
@@ -91,7 +91,7 @@ Argument read_host_argument(std::span<const std::string> words) {
       return with_value(row, next(), {word, next()});
     }
   }
-  return {nullptr, word, {word}};
+  return plain_argument(word);
 }
 
 /// White space ends a word outside either kind of quotes, and a backslash protects anything.
@@ -202,7 +202,7 @@ Argument spell_for(const Command& command, OptionName name, const std::string& t
     return with_value(row, text,
                       is_apart ? Strings{cat(row.spelling), text} : Strings{cat(row.spelling, text)});
   }
-  return {nullptr, text, {text}};
+  return plain_argument(text);
 }
 
 }  // namespace shim

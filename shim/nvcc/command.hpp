@@ -37,6 +37,9 @@ struct Argument {
 
 using Arguments = std::vector<Argument>;
 
+/// An input, or a word that is no known option.
+inline Argument plain_argument(const std::string& word) { return {nullptr, word, {word}}; }
+
 /// A new argument, spelled as compiler caches expect it.
 Argument make_argument(const Option& option, std::string value = {});
 inline Argument make_argument(OptionName name, std::string value = {}) {

@@ -21,28 +21,28 @@ bool is_bare_host_flag(const Argument& argument, const std::string* next) {
 /// Reads the argument at the front of `words`.
 Argument read_argument(std::span<const std::string> words) {
   const std::string& word = words[0];
-  const auto plain = [&word] { return Argument{nullptr, word, {word}}; };
-  if (!word.starts_with('-')) return plain();
+  if (!word.starts_with('-')) return plain_argument(word);
 
   const auto equals = word.find('=');
   Argument argument{find_option(std::string_view(word).substr(0, equals)), {}, {word}};
   if (argument.option == nullptr) {
     argument.option = find_option(std::string_view(word).substr(0, 2));
-    if (argument.option == nullptr || !argument.option->has(kGlues)) return plain();
+    if (argument.option == nullptr || !argument.option->has(kGlues)) return plain_argument(word);
     argument.value = word.substr(2);
     const bool wants_number = argument.is("optimize") || argument.is("threads");
-    return wants_number && !parse_count(argument.value) ? plain() : argument;  // -Os, -traditional
+    return wants_number && !parse_count(argument.value) ? plain_argument(word)
+                                                        : argument;  // -Os, -traditional
   }
   const Arity arity = argument.option->arity;
   if (equals != std::string::npos) {
     argument.value = word.substr(equals + 1);
-    return arity == Arity::flag ? plain() : argument;
+    return arity == Arity::flag ? plain_argument(word) : argument;
   }
 
   const std::string* next = words.size() > 1 ? &words[1] : nullptr;
   if (arity == Arity::flag) return argument;
   if (arity == Arity::optional_value && (next == nullptr || next->starts_with('-'))) return argument;
-  if (is_bare_host_flag(argument, next)) return plain();
+  if (is_bare_host_flag(argument, next)) return plain_argument(word);
   if (next == nullptr) throw Unparsable(cat(word, " lacks its value"));
   argument.value = *next;
   argument.words.push_back(*next);

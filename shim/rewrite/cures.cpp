@@ -38,8 +38,6 @@ std::string_view standard_in(const Argument& argument) {
   return argument.is("compiler-options") ? text_after(argument.value, "-std=", "\"', ") : "";
 }
 
-Argument input_argument(const std::string& path) { return {nullptr, path, {path}}; }
-
 bool is_linked(const Argument& argument) { return argument.is_input() || argument.is("library"); }
 
 Change empty_change_by(const Cure& cure, const Context& context) {
@@ -215,7 +213,7 @@ class Curer {
       const fs::path name = file.path;
       const fs::path directory = lay_out({std::move(file)});
       if (input) {
-        replacements_[*input] = {input_argument(directory / name)};
+        replacements_[*input] = {plain_argument(directory / name)};
       } else {
         put_before([](const Argument& argument) { return argument.is("library-path"); },
                    spell("library-path", directory));
@@ -262,7 +260,7 @@ class Curer {
     };
     const std::string name = cure_.name + (compiles_cxx(command_, work()) ? ".cpp" : ".c");
     const std::string path = lay_out({{name, join(used, "", define) + cure_.link.source}}) / name;
-    put_before(is_linked, input_argument(path));
+    put_before(is_linked, plain_argument(path));
     if (work().sources == 0) add("compiler-options", "-w");
     add("compiler-options", cat("-fdebug-prefix-map=", fs::path(path).parent_path(), "=nvcc-shim"));
     for (const std::string& flag : cure_.link.flags) add("linker-options", flag);

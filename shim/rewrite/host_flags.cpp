@@ -173,8 +173,7 @@ Change rejoin_comma_flags(const Command& command, const Context& context) {
     Edit& edit = change.edits.emplace_back(Edit{i});
     for (const std::string& flag : *flags) {
       // `translate_linker_flags` comes next, and keeps a -Wl, beside the files that it governs.
-      edit.replacement.push_back(flag.starts_with("-Wl,") ? Argument{nullptr, flag, {flag}}
-                                                          : for_host_compiler(flag));
+      edit.replacement.push_back(flag.starts_with("-Wl,") ? plain_argument(flag) : for_host_compiler(flag));
     }
   }
   return change;

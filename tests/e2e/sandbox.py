@@ -97,6 +97,10 @@ def steps(dry_run):
     return re.sub(r"tmpxft_\w{8}", "tmp", dry_run).splitlines()
 
 
+def build(box, script, policy="", **options):
+    return box.run(["nvcc-shim", "run", *policy.split(), "--", "sh", "-ec", script], **options)
+
+
 def notes(result):
     """The shim's own lines on stderr."""
     return re.findall(r"^nvcc-shim: (.*)", result.stderr, re.MULTILINE)

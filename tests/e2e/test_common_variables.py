@@ -3,7 +3,7 @@
 import platform
 
 import pytest
-from sandbox import need, notes
+from sandbox import build, need, notes
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="objects are cured on x86-64 alone")
 
@@ -32,10 +32,6 @@ def project(box):
     for name, text in {"shared.h": HEADER, "main.c": MAIN, "work.c": WORK}.items():
         box.write(name, text)
     return box
-
-
-def build(box, script, compat="auto", **options):
-    return box.run(["nvcc-shim", "run", f"--set=compat={compat}", "--", "sh", "-ec", script], **options)
 
 
 @pytest.mark.parametrize(
@@ -89,5 +85,5 @@ def test_the_objects_of_clang_get_advice_that_works(project, flags):
     need("clang")
     script = f"clang {flags} -c main.c work.c; gcc main.o work.o -o app"
     assert "[auto, common-variables]" in notes(build(project, script, status=1))[-1]
-    build(project, script, "[auto,common-variables]")
+    build(project, script, "--set compat=[auto,common-variables]")
     assert project.run("./app").stdout == MERGED

@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from sandbox import need, need_path, notes
+from sandbox import build, need, need_path, notes
 
 LEGACY = Path(__file__).parent / "legacy"
 STRICT = "-Wall -Wextra -Wpedantic -Wshadow -Werror"
@@ -28,10 +28,6 @@ def old(cuda13):
 
 def include_of(box):
     return str(Path(re.search(r'INCLUDES="?-I([^" ]+)', box.stock("--dryrun -c k.cu").stderr)[1]).resolve())
-
-
-def build(box, script, policy="", **options):
-    return box.run(["nvcc-shim", "run", *policy.split(), "--", "sh", "-ec", script], **options)
 
 
 def cures_of(result):
