@@ -35,6 +35,8 @@ steps:
   jobs: 64
   # For their files. Every node must see it.
   directory: ""
+  # Has compilers ask the kernel for huge pages: less time, and a little more memory.
+  huge_pages: true
 
 # Cures for old source: auto (where a compile fails without) | off | a list of cures
 compat: auto

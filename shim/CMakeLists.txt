@@ -33,14 +33,17 @@ embed(COMPAT_ROWS ${policy}/compat ${compat_files})
 string(REPLACE ".yaml\", R" "\", R" PRESET_ROWS "${PRESET_ROWS}")
 configure_file(policy/presets.cpp.in presets.cpp @ONLY)
 
-# So is the preloaded library, so that one copied program is enough.
+# So are the preloaded libraries, so that one copied program is enough.
 add_subdirectory(intercept/library)
-add_custom_command(OUTPUT intercept_library.cpp DEPENDS intercept intercept/embed.cmake
-  COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:intercept> -DOUTPUT=intercept_library.cpp
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/intercept/embed.cmake)
+foreach(library intercept huge_pages)
+  add_custom_command(OUTPUT ${library}_library.cpp DEPENDS ${library} intercept/embed.cmake
+    COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:${library}> -DNAME=${library}_library
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/intercept/embed.cmake)
+endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(shim OBJECT ${sources} intercept_library.cpp ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
+add_library(shim OBJECT ${sources} intercept_library.cpp huge_pages_library.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
 group_by_folder(shim ${sources})
 target_include_directories(shim PUBLIC .)
 target_compile_definitions(shim PRIVATE NVCC_SHIM_VERSION="${PROJECT_VERSION}")

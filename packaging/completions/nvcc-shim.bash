@@ -37,7 +37,7 @@ _nvcc_shim_value() {
     *:--set)
       compopt -o nospace
       _nvcc_shim_words {extends,toolkit,defines,compat,intercept,threads,memory,launcher}= \
-        {report_version,reproducible,quiet,rules}= steps.{launcher,jobs,directory}= \
+        {report_version,reproducible,quiet,rules}= steps.{launcher,jobs,directory,huge_pages}= \
         targets.{unsupported,only,require,native,ptx,compact,share}= host.{compiler,flags,cccl_headers}=
       ;;
     *) return 1 ;;

@@ -45,7 +45,7 @@ function __nvcc_shim_presets
 end
 
 set -l keys extends toolkit defines compat intercept threads memory launcher report_version reproducible \
-    quiet rules steps.{launcher,jobs,directory} \
+    quiet rules steps.{launcher,jobs,directory,huge_pages} \
     targets.{unsupported,only,require,native,ptx,compact,share} host.{compiler,flags,cccl_headers}
 set -l keys $keys=
 

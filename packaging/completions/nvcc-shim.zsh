@@ -9,7 +9,7 @@ _nvcc_shim_policies() {
 
 _nvcc_shim_keys() {
   local -a keys=(extends toolkit defines compat intercept threads memory launcher report_version reproducible
-                 quiet rules steps.{launcher,jobs,directory}
+                 quiet rules steps.{launcher,jobs,directory,huge_pages}
                  targets.{unsupported,only,require,native,ptx,compact,share} host.{compiler,flags,cccl_headers})
   compadd -S = -a keys
 }

@@ -1,5 +1,7 @@
 #include "base/planned_files.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -9,6 +11,8 @@
 
 namespace shim {
 namespace {
+
+constexpr std::chrono::days kCacheFilesLast{30};
 
 bool is_in_place(const PlannedFile& file) {
   std::error_code absent;
@@ -29,6 +33,14 @@ void write_planned(const PlannedFile& file) {
       make_private_directories(file.path.parent_path()) &&
       (file.is_link ? link_atomically(file.path, file.text) : write_atomically(file.path, file.text));
   if (!is_written) throw Error(cat("cannot write ", file.path, ": ", std::strerror(errno)));
+}
+
+void write_cache_file(const PlannedFile& file) {
+  // The time of a file is that of its last use, and a new one makes room.
+  if (utimensat(AT_FDCWD, file.path.c_str(), nullptr, 0) != 0 &&
+      file.path.parent_path() != private_temporary_directory())
+    remove_older_than(kCacheFilesLast, file.path.parent_path());
+  write_planned(file);
 }
 
 void remove_older_than(std::chrono::days age, const fs::path& directory) {

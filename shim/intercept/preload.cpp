@@ -3,7 +3,6 @@
 #include <sys/statvfs.h>
 
 #include "base/digest.hpp"
-#include "base/directories.hpp"
 #include "intercept/programs.hpp"
 
 namespace shim {
@@ -19,7 +18,7 @@ bool can_hold_code(const fs::path& directory) {
   return statvfs(nearest_existing(directory).c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0;
 }
 
-/// LD_PRELOAD less any release of the library.
+/// LD_PRELOAD less any release of our libraries.
 Strings other_preloads() {
   const std::string libraries = variable("LD_PRELOAD");
   Strings others;
@@ -35,19 +34,27 @@ std::optional<std::string> preload_value(const Strings& libraries) {
 
 }  // namespace
 
-std::optional<Preload> plan_preload(std::string_view mode) {
-  // A shell keeps the path that `env` gave it, and must not lose the file with a cleared cache.
-  auto directory = plain_directory(mode == kCatchSteps ? Storage::cache : Storage::state, "libraries");
+std::optional<PlannedFile> plan_library(std::string_view bytes, Storage storage) {
+  auto directory = plain_directory(storage, "libraries");
   if (!directory || !can_hold_code(*directory)) directory = private_temporary_directory();
   if (!directory || !can_hold_code(*directory)) return std::nullopt;
+  return PlannedFile{*directory / cat(kLibraryPrefix, digest(bytes).substr(0, 16), ".so"),
+                     std::string(bytes)};
+}
 
-  const fs::path library = *directory / cat(kLibraryPrefix, digest(intercept_library()).substr(0, 16), ".so");
+EnvironmentChanges preloading(const fs::path& library) {
   Strings libraries = other_preloads();
   libraries.push_back(library);
-  return Preload{{library, std::string(intercept_library())},
-                 {{"LD_PRELOAD", preload_value(libraries)},
-                  {kCatchVariable, std::string(mode)},
-                  {kDoorVariable, own_executable()}}};
+  return {{"LD_PRELOAD", preload_value(libraries)}};
+}
+
+std::optional<Preload> plan_preload(std::string_view mode) {
+  // A shell keeps the path that `env` gave it, and must not lose the file with a cleared cache.
+  auto library = plan_library(intercept_library(), mode == kCatchSteps ? Storage::cache : Storage::state);
+  if (!library) return std::nullopt;
+  EnvironmentChanges environment = preloading(library->path);
+  environment.insert({{kCatchVariable, std::string(mode)}, {kDoorVariable, own_executable()}});
+  return Preload{std::move(*library), std::move(environment)};
 }
 
 EnvironmentChanges without_preload() {

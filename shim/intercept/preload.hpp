@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/directories.hpp"
 #include "base/planned_files.hpp"
 #include "intercept/protocol.hpp"
 #include "process/invocation.hpp"
@@ -12,6 +13,12 @@ struct Preload {
   PlannedFile library;
   EnvironmentChanges environment;
 };
+
+/// Where a library with these bytes is kept. None if there is no place from which it could be loaded.
+std::optional<PlannedFile> plan_library(std::string_view bytes, Storage storage);
+
+/// What makes a program load that library, in place of any other of ours.
+EnvironmentChanges preloading(const fs::path& library);
 
 /// What makes a program's execs come to the shim. `mode` is kCatchCompilers or kCatchSteps.
 /// None if there is no place from which the library could be loaded.

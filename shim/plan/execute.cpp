@@ -1,7 +1,5 @@
 #include "plan/execute.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -18,8 +16,6 @@
 
 namespace shim {
 namespace {
-
-constexpr std::chrono::days kCacheFilesLast{30};
 
 Invocation with_step_door(const Plan& plan) {
   Invocation invocation = plan.invocation;
@@ -166,13 +162,7 @@ class Execution {
 }  // namespace
 
 void write_cache_files(const Plan& plan) {
-  for (const PlannedFile& file : plan.cache_files) {
-    // The time of a file is that of its last use, and a new one makes room.
-    if (utimensat(AT_FDCWD, file.path.c_str(), nullptr, 0) != 0 &&
-        file.path.parent_path() != private_temporary_directory())
-      remove_older_than(kCacheFilesLast, file.path.parent_path());
-    write_planned(file);
-  }
+  for (const PlannedFile& file : plan.cache_files) write_cache_file(file);
 }
 
 void prepare(const Plan& plan, const Setup& setup) {

@@ -50,6 +50,8 @@ Strings describe_course(const Plan& plan) {
     lines.push_back(cat("cicc and ptxas run through ", shell_join(plan.job->cluster->launcher), '.'));
   if (plan.job && !plan.job->never_waits && !plan.step_door.empty())
     lines.emplace_back("Each of its steps waits for a core and for memory.");
+  if (plan.job && plan.job->asks_for_huge_pages)
+    lines.emplace_back("Its compilers ask the kernel for huge pages.");
   if (!plan.rewrite.step_edits.empty())
     lines.push_back(cat("Its intermediate files are edited: ", join(plan.rewrite.step_edits, ", "), '.'));
   for (const OutputEdit& edit : plan.output_edits) lines.push_back(cat("If it succeeds, ", edit.reason, '.'));

@@ -6,6 +6,7 @@
 #include "base/directories.hpp"
 #include "base/quoting.hpp"
 #include "clients/configure_probe.hpp"
+#include "intercept/huge_pages.hpp"
 #include "journal/run_channel.hpp"
 
 namespace shim {
@@ -70,6 +71,8 @@ std::optional<Job> plan_job(const Rewrite& rewrite, const std::optional<Compiler
   if (cache) job.route = cache->has_server ? Job::Route::in_a_server : Job::Route::unless_cached;
   job.is_scheduled_by_steps = rewrite.work.cuda_sources > 0 && job.route != Job::Route::in_a_server;
   job.never_waits = policy.threads.value.mode == Choice<int>::keep;
+  job.asks_for_huge_pages =
+      policy.steps.huge_pages.value && job.route != Job::Route::in_a_server && huge_pages_need_asking();
   job.resources = machine.resources();
   job.budget = policy.memory.value.of(job.resources.total_memory);
   if (const Argument* threads = rewrite.command.last("threads")) {

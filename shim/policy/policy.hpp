@@ -106,6 +106,7 @@ struct Policy {
     Setting<Strings> launcher;  ///< the words before a step that runs elsewhere; none to run all here
     Setting<int> jobs;
     Setting<std::string> directory;
+    Setting<bool> huge_pages;
   } steps;
   Setting<Compat> compat;
   Setting<Intercept> intercept;

@@ -5,6 +5,7 @@
 
 #include "base/directories.hpp"
 #include "base/terminal.hpp"
+#include "intercept/huge_pages.hpp"
 #include "journal/run_channel.hpp"
 #include "journal/timeline.hpp"
 #include "schedule/history.hpp"
@@ -97,7 +98,7 @@ class StepRun {
       seat = Seat::for_step(directory_, call_.ticket, command_.kind);
     }
     if (!seat) return std::nullopt;
-    const Outcome outcome = supervise_as(*seat, step_);
+    const Outcome outcome = supervise_as(*seat, with_offered_huge_pages(step_));
     give_up_seat(*seat, outcome);
     outcome_ = add_attempt({{}, outcome_.waited}, outcome);
     if (outcome.ending.wait_status != 0) launcher_fault_.clear();  // the source is at fault
@@ -166,6 +167,8 @@ void collect_steps(const Job& job, const StepLog& log, Outcome& outcome) {
 Outcome govern(const Job& job, Invocation invocation, Hold hold, const Tell& tell) {
   std::optional<ScratchDirectory> cluster_directory;
   if (job.cluster) make_cluster_directory(*job.cluster, cluster_directory, invocation);
+  if (job.asks_for_huge_pages && job.is_scheduled_by_steps) offer_huge_pages_to_steps(invocation);
+  if (job.asks_for_huge_pages && !job.is_scheduled_by_steps) ask_for_huge_pages(invocation);
 
   const auto directory = job.resources.total_memory.bytes > 0 ? runtime_directory() : std::nullopt;
   const History history(writable_directory(Storage::state, ""), job.sources, job.output);

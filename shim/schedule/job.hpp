@@ -20,7 +20,8 @@ struct Job {
   Route route = Route::direct;
   bool is_scheduled_by_steps = false;  ///< or else it is one step itself
   bool never_waits = false;            ///< it is only watched, and counted by the others
-  int threads = 1;                     ///< that its command asks for
+  bool asks_for_huge_pages = false;
+  int threads = 1;  ///< that its command asks for
 
   Resources resources;
   ByteSize budget;  ///< for all steps together

@@ -32,6 +32,7 @@ VALUES = {
     "steps.launcher": (["[srun, -p, build]", "srun --quiet", "none", "[]", ""], ["{srun: 1}", "[[srun]]"]),
     "steps.jobs": (["64", "'8'"], ["0", "many", ""]),
     "steps.directory": (["/shared/tmp", "''", ""], ["[/shared]"]),
+    "steps.huge_pages": (["true", "'off'"], ["always", ""]),
     "compat": (["auto", "off", "'Off'", "[]"], ["{auto: 1}", ""]),
     "intercept": (["auto", "on", "'off'", "false"], ["always", ""]),
     "host": (["{compiler: g++-12, flags: keep}"], ["g++-12", "{cc: gcc}"]),
