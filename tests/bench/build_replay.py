@@ -62,7 +62,7 @@ class Recording:
             if name + Path(row["file"]).suffix not in files:
                 files.append(name + Path(row["file"]).suffix)
             for target, seconds in zip(row["targets"].split(), row["cpu_seconds"].split(), strict=True):
-                self.costs[name, row["step"], target] = Cost(float(seconds), int(row["peak_mib"]))
+                self.costs[name, row["step"], target] = Cost(float(seconds) or Cost.seconds, int(row["peak_mib"]))
             if row["step"] == "cicc":
                 self.targets[name] = row["targets"].split()
 
@@ -96,8 +96,12 @@ class Step:
 class PretendedMachine:
     """Tells each stand-in when to grow and when to end."""
 
-    def __init__(self, listener: socket.socket, recording: Recording, cores: int, speed: float) -> None:
-        self.listener, self.recording, self.cores, self.speed = listener, recording, cores, speed
+    def __init__(self, address: Path, recording: Recording, cores: int, speed: float) -> None:
+        self.recording, self.cores, self.speed = recording, cores, speed
+        address.unlink(missing_ok=True)
+        self.listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self.listener.bind(str(address))
+        self.listener.listen(1024)
         self.steps: dict[socket.socket, Step] = {}
         self.peak_mib = self.restarts = 0
 
@@ -118,6 +122,11 @@ class PretendedMachine:
             if self.listener in ready:
                 self.admit()
             self.peak_mib = max(self.peak_mib, sum(step.mib for step in self.steps.values() if not step.is_remote))
+
+    def release_steps(self) -> None:
+        for link in self.steps:
+            link.close()
+        self.listener.close()
 
     def admit(self) -> None:
         link = self.listener.accept()[0]
@@ -143,9 +152,6 @@ class Replay:
     def __init__(self, root: Path, options: argparse.Namespace) -> None:
         self.root, self.options = root, options
         self.recording = Recording(options.steps)
-        self.listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self.listener.bind(str(root / "socket"))
-        self.listener.listen(1024)
         self.env = {
             "PATH": f"{root}/cuda/bin:{os.environ['PATH']}",
             "HOME": str(root),
@@ -190,10 +196,13 @@ class Replay:
 
     def build(self, contender: str, prefix: list[str], flags: str = "") -> Result:
         ninjas = ["xargs", "-a", "extensions", f"-P{EXTENSIONS_AT_ONCE}", "-n1", "ninja", "--quiet", "-j16", "-C"]
-        machine = PretendedMachine(self.listener, self.recording, self.options.cores, self.options.speed)
+        machine = PretendedMachine(self.root / "socket", self.recording, self.options.cores, self.options.speed)
         folder, start = self.lay_out(flags), time.perf_counter()
         with subprocess.Popen([*prefix, *ninjas], cwd=folder, env=self.env, stdout=sys.stderr) as build:
-            machine.serve(build)
+            try:
+                machine.serve(build)
+            finally:  # after an error here, the stand-ins would wait for ever
+                machine.release_steps()
         if build.returncode != 0:
             raise SystemExit(f"the build of '{contender}' failed")
         seconds = (time.perf_counter() - start) * self.options.speed
