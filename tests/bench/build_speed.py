@@ -127,6 +127,7 @@ class Bench:
                 continue
             shutil.rmtree(self.state, ignore_errors=True)
             name, policy = ("shim", []) if budget == "default" else (f"shim {budget}", ["--set", f"memory={budget}"])
+            policy += [f"--set={setting}" for setting in self.options.set]
             for knowledge in ("first build", "later build"):
                 self.build(shape, f"{name}, {knowledge}", [str(self.options.shim), *policy, "run", "--"])
 
@@ -141,6 +142,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=16)
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
     parser.add_argument("--contenders", nargs="+", help="thread counts and budgets, such as: 2 default 5G")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="for the shim's policy")
     parser.add_argument("--json", type=absolute, help="where to write the results as they come")
     parser.add_argument("--chart", type=absolute, help="where to draw them; needs matplotlib")
     options = parser.parse_args()
