@@ -63,8 +63,9 @@ void check_include_variable(const char* name, const Toolkit& chosen, Observation
 constexpr std::string_view kUserVariables[] = {"POLICY", "TOOLKIT", "TARGETS", "THREADS",
                                                "CORES",  "DISABLE", "LOG",     "RUNTIME_DIR"};
 constexpr std::string_view kInternalVariables[] = {
-    "CALL",   "CATCH", "CCCL",      "CHOSEN_TOOLKIT", "DOOR",       "EDITS",       "MIRROR",
-    "RECORD", "RUN",   "STEP_JOBS", "STEP_LAUNCHER",  "TORCH_LIST", "TREE_MIRROR", "WRAPPERS"};
+    "CALL",       "CATCH",       "CCCL",    "CHOSEN_TOOLKIT",  "DOOR",      "EDITS",
+    "MIRROR",     "RECORD",      "RUN",     "STEP_HUGE_PAGES", "STEP_JOBS", "STEP_LAUNCHER",
+    "TORCH_LIST", "TREE_MIRROR", "WRAPPERS"};
 
 std::string cure_for_unknown_variable(std::string_view suffix) {
   if (const auto meant = nearest_spelling(suffix, {std::begin(kUserVariables), std::end(kUserVariables)});
