@@ -36,7 +36,10 @@ def wheel(box, name, members):
             archive.write(box.work / member, f"pkg/{member}")
 
 
-@pytest.mark.parametrize("flags", ["-c", "-c -Xfatbin -compress-all", "-dc", "-fatbin"])
+@pytest.mark.parametrize(
+    "flags",
+    ["-c -Xfatbin -compress-all", "-dc", *(pytest.param(flag, marks=pytest.mark.slow) for flag in ("-c", "-fatbin"))],
+)
 def test_images_are_those_that_cuobjdump_lists(each, flags):
     targets = {f"sm_{each.toolkit.lowest}", "compute_80"}
     if each.toolkit.version >= (12, 0):

@@ -78,7 +78,7 @@ def test_cmake_does_not_take_the_policys_targets_for_its_own_default(box, releas
 @pytest.mark.parametrize(
     ("release", "way"),
     [
-        pytest.param(release, way, marks=[] if release == "system" else slow)
+        pytest.param(release, way, marks=[] if (release, way) == ("system", "run") else slow)
         for release in ("old", "system", "new")
         for way in WAYS_IN
     ],

@@ -153,6 +153,7 @@ def test_compute_sanitizer_is_clean(corpus, tool):
             assert re.search("SUMMARY: 0 (errors|hazards)", result.stdout), result.stdout
 
 
+@pytest.mark.slow
 def test_migrated_ptx_alone_runs_by_jit(cuda13):
     jit = Corpus(cuda13, "-DKERNELS_GENCODE=-gencode arch=compute_70,code=compute_70")
     jit.build("rmsnorm_demo")

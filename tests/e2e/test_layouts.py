@@ -98,7 +98,7 @@ def test_each_layout_gets_a_whole_cuda_home(box, lay_out):
     ("lay_out", "way"),
     [
         (as_wheel, "run"),
-        (as_debian, "run"),
+        pytest.param(as_debian, "run", marks=pytest.mark.slow),
         pytest.param(as_wheel, "PATH", marks=pytest.mark.slow),
         pytest.param(as_wheel, "CUDA_HOME", marks=pytest.mark.slow),
         pytest.param(as_debian, "CUDA_HOME", marks=pytest.mark.slow),
@@ -114,6 +114,7 @@ def test_meson_accepts_each_layout(box, lay_out):
     build_with_meson(Build(relaid(box, lay_out), "CUDA_HOME"), need("meson"))
 
 
+@pytest.mark.slow
 def test_cmake_accepts_the_mirror_of_each_toolkit(each):
     build_with_cmake(Build(each, "CUDA_HOME"), "cmake", need("cmake"))
 

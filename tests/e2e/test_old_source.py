@@ -437,6 +437,7 @@ int main() {
 """
 
 
+@pytest.mark.slow
 def test_cubs_allocator_has_its_flag_and_its_mutex(each):
     each.write("t.cu", POOL)
     assert "cub-allocator" in cures_of(build(each, "nvcc t.cu -o app"))
