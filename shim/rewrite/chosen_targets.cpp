@@ -74,8 +74,8 @@ Change replace_targets(const Command& command, const Context& context) {
   if (only.value.empty()) return {};
   return adjust_targets({"targets.only", only.place, "the policy names the targets"}, command, context,
                         [&](Requests& requests) {
-                          requests =
-                              in_kind(resolve_setting(only, context), requests, requests.front().asker);
+                          const Images named = resolve_setting(only, context);
+                          requests = with_features_of(requests, in_kind(named, requests, requests[0].asker));
                         });
 }
 

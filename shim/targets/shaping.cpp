@@ -36,6 +36,30 @@ void remove_ptx_except(Requests& requests, std::optional<Arch> spared) {
 
 }  // namespace
 
+Requests with_features_of(const Requests& asked, const Requests& named) {
+  Requests result;
+  const auto add = [&result](Target target, int asker) {
+    if (!contains(images_of(result), target.image)) result.push_back({target, asker});
+  };
+  for (const auto& [target, asker, is_implied] : named) {
+    const Image image = target.image;
+    const auto is_native_for_gpu = [image](Image one) { return one.is_native() && one.arch == image.arch; };
+    const bool has_cubin = std::ranges::any_of(images_of(named), is_native_for_gpu);
+    Targets special;
+    for (Target one : targets_of(asked)) {
+      if (one.from.is_plain() && one.image.arch.is_plain()) continue;
+      one.image.code = image.code;
+      if (image.code == Code::ptx) one.image.arch = one.from;
+      if (image.arch.is_plain() && (image.is_native() || !has_cubin) && loads(image.arch.gpu, one.image))
+        special.push_back(one);
+    }
+    for (const Target& one : special) add(one, asker);
+    // Plain PTX is for later GPUs. A plain cubin beside a special one is built only where it was before.
+    if (special.empty() || !image.is_native() || contains(targets_of(asked), target)) add(target, asker);
+  }
+  return result;
+}
+
 Images add_required(Requests& requests, const Images& required, const Support& support) {
   Images ascending = required;  // 8.0 first, and 8.6 then needs nothing
   std::ranges::sort(ascending);

@@ -6,6 +6,10 @@
 
 namespace shim {
 
+/// The `named` targets, in which a GPU keeps the `a` and `f` targets by which the build served it. Source
+/// for those may compile for the plain one too, and then do nothing.
+Requests with_features_of(const Requests& asked, const Requests& named);
+
 /// Adds what is missing to serve `required`, and returns the images that the toolkit cannot provide for.
 Images add_required(Requests& requests, const Images& required, const Support& support);
 

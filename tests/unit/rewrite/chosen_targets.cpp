@@ -2,6 +2,22 @@
 
 namespace shim {
 
+TEST_CASE("naming a GPU keeps the a and f targets that serve it") {
+  const auto builds = [](std::string_view only, const std::string& asked) {
+    return Shim(cat("targets: {only: [", only, "]}")).builds(asked);
+  };
+  CHECK(builds("9.0", gencodes("80 90a")) == "9.0a");
+  CHECK(builds("9.0", "-arch=sm_90a") == "9.0a");
+  CHECK(builds("9.0", "-gencode arch=compute_90a,code=compute_90a") == "9.0a");
+  CHECK(builds("9.0", gencodes("90 90a")) == "9.0 9.0a");
+  CHECK(builds("9.0+PTX", gencodes("90a")) == "9.0a 90-virtual");
+  CHECK(builds("8.0", gencodes("80 90a")) == "8.0");
+  CHECK(builds("10.3", gencodes("90a 100f")) == "10.0f");
+  CHECK(builds("10.0, 10.3", gencodes("100f 103a")) == "10.0f 10.3a");
+  CHECK(builds("10.3", gencodes("100a")) == "10.3");
+  CHECK(builds("11.0", gencodes("101a")) == "11.0a");
+}
+
 TEST_CASE("only replaces every spelling, and the default too") {
   Shim nvcc("targets: {only: [8.6, 12.0+PTX]}");
   CHECK(nvcc("-c k.cu -arch=sm_52 " + gencodes("90")) == "-c k.cu " + gencodes("86 120+"));
