@@ -34,18 +34,20 @@ string(REPLACE ".yaml\", R" "\", R" PRESET_ROWS "${PRESET_ROWS}")
 configure_file(policy/presets.cpp.in presets.cpp @ONLY)
 
 # So are the preloaded libraries, so that one copied program is enough.
-add_subdirectory(intercept/library)
+add_subdirectory(hook)
 foreach(library intercept huge_pages)
-  add_custom_command(OUTPUT ${library}_library.cpp DEPENDS ${library} intercept/embed.cmake
+  add_custom_command(OUTPUT ${library}_library.cpp DEPENDS ${library} hook/embed.cmake
     COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:${library}> -DNAME=${library}_library
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/intercept/embed.cmake)
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/hook/embed.cmake)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/hook/[^/]*$")
 add_library(shim OBJECT ${sources} intercept_library.cpp huge_pages_library.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
 group_by_folder(shim ${sources})
 target_include_directories(shim PUBLIC .)
+precompile_common_headers(shim)
 target_compile_definitions(shim PRIVATE NVCC_SHIM_VERSION="${PROJECT_VERSION}")
 target_compile_options(shim PRIVATE -ffunction-sections -fdata-sections)
 target_link_libraries(shim PUBLIC

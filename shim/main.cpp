@@ -1,24 +1,25 @@
 #include <filesystem>
 
 #include "base/error.hpp"
-#include "base/terminal.hpp"
 #include "cli/commands.hpp"
-#include "entry/entry.hpp"
-#include "intercept/protocol.hpp"
+#include "cli/entry.hpp"
+#include "hook/protocol.hpp"
+#include "os/terminal.hpp"
 
 int main(int argc, char** argv) {
   try {
     const shim::Strings words(argv + std::min(argc, 1), argv + argc);
     const std::string name = std::filesystem::path(argc > 0 ? argv[0] : "").filename();
-    if (!words.empty() && words[0] == shim::kCaughtFlag) shim::enter_caught({words.begin() + 1, words.end()});
+    if (!words.empty() && words[0] == shim::hook::kCaughtFlag)
+      shim::cli::enter_caught({words.begin() + 1, words.end()});
     // Links such as nvcc-13.0 are nvcc too.
-    if (name.starts_with("nvcc") && !shim::has_substring(name, "shim")) shim::enter_as_nvcc(words);
-    return shim::run_command_line(words);
+    if (name.starts_with("nvcc") && !shim::has_substring(name, "shim")) shim::cli::enter_as_nvcc(words);
+    return shim::cli::run_command_line(words);
   } catch (const shim::Error& error) {
-    shim::say(error.what());
+    shim::os::say(error.what());
     return error.exit_status();
   } catch (const std::exception& error) {
-    shim::say(error.what());
+    shim::os::say(error.what());
     return shim::Error::kBadInput;
   }
 }

@@ -2,15 +2,15 @@
 
 #include "targets/serving.hpp"
 
-namespace shim {
+namespace shim::audit {
 namespace {
 
 constexpr std::size_t kListsOfADispatcher = 3;
 constexpr std::size_t kMembersNamed = 3;
 
-using FatSelection = std::vector<const FatBinary*>;
+using FatSelection = std::vector<const object::FatBinary*>;
 
-Service service_of(Need need, const FatBinary& fat) {
+Service service_of(Need need, const object::FatBinary& fat) {
   if (!need.by_ptx) return service(need.gpu, fat.images);
   const auto is_portable_ptx = [need](Image image) {
     return !image.is_native() && image.arch.is_plain() && loads(need.gpu, image);
@@ -18,9 +18,9 @@ Service service_of(Need need, const FatBinary& fat) {
   return std::ranges::any_of(fat.images, is_portable_ptx) ? Service::jit : Service::none;
 }
 
-FatSelection served_by(Service wanted, Need need, const FatBinaries& library) {
+FatSelection served_by(Service wanted, Need need, const object::FatBinaries& library) {
   FatSelection found;
-  for (const FatBinary& fat : library) {
+  for (const object::FatBinary& fat : library) {
     if (service_of(need, fat) == wanted) found.push_back(&fat);
   }
   return found;
@@ -28,46 +28,46 @@ FatSelection served_by(Service wanted, Need need, const FatBinaries& library) {
 
 bool has_suffix(Image image) { return !image.arch.is_plain(); }
 
-bool is_specialised(const FatBinary& fat) {
+bool is_specialised(const object::FatBinary& fat) {
   // -arch=sm_90a adds plain PTX to its cubin.
   const auto is_plain_cubin = [](Image image) { return image.is_native() && image.arch.is_plain(); };
-  return fat.stage == FatBinary::Stage::loose ||
+  return fat.stage == object::FatBinary::Stage::loose ||
          (std::ranges::any_of(fat.images, has_suffix) && std::ranges::none_of(fat.images, is_plain_cubin));
 }
 
 /// Whether the gaps look like the work of a library that picks its kernels by GPU, as cuBLAS does. Two target
 /// lists otherwise look like one list and a source file that missed it. Only running the code could tell.
-bool gaps_look_deliberate(const FatSelection& gaps, const FatBinaries& library) {
+bool gaps_look_deliberate(const FatSelection& gaps, const object::FatBinaries& library) {
   std::set<Images> lists;
-  for (const FatBinary& fat : library) lists.insert(fat.images);
+  for (const object::FatBinary& fat : library) lists.insert(fat.images);
   if (lists.size() >= kListsOfADispatcher) return true;
   // Code that is tuned for new GPUs may keep kernels for its oldest alone, as cuDNN does. A file that was
   // left to nvcc's default would have PTX as well.
-  const auto is_for_the_oldest = [&lists](const FatBinary& fat) {
+  const auto is_for_the_oldest = [&lists](const object::FatBinary& fat) {
     return fat.images.size() == 1 && fat.images[0].code == Code::cubin &&
            std::ranges::any_of(lists, [&fat](const Images& list) {
              return list[0] == fat.images[0] && std::ranges::any_of(list, has_suffix);
            });
   };
   return std::ranges::all_of(
-      gaps, [&](const FatBinary* fat) { return is_specialised(*fat) || is_for_the_oldest(*fat); });
+      gaps, [&](const object::FatBinary* fat) { return is_specialised(*fat) || is_for_the_oldest(*fat); });
 }
 
-bool fails_by_gaps(Need need, const FatBinaries& library, PartialRule rule) {
+bool fails_by_gaps(Need need, const object::FatBinaries& library, PartialRule rule) {
   const FatSelection gaps = served_by(Service::none, need, library);
   if (gaps.empty() || gaps.size() == library.size()) return !gaps.empty();
   return rule == PartialRule::fail ||
          (rule == PartialRule::automatic && !gaps_look_deliberate(gaps, library));
 }
 
-FatSelection forbidden_jit(Need need, const FatBinaries& library, const Requirement& required) {
+FatSelection forbidden_jit(Need need, const object::FatBinaries& library, const Requirement& required) {
   return required.allows_jit ? FatSelection() : served_by(Service::jit, {need.gpu}, library);
 }
 
 /// "7.5 in 2 of 40 fat binaries (a.o, b.o)"
-std::string describe_selection(Need need, const FatSelection& selection, const FatBinaries& library) {
+std::string describe_selection(Need need, const FatSelection& selection, const object::FatBinaries& library) {
   Strings members;
-  for (const FatBinary* fat : selection) {
+  for (const object::FatBinary* fat : selection) {
     if (fat->member.empty() || contains(members, fat->member)) continue;
     members.push_back(members.size() < kMembersNamed ? fat->member : "...");
     if (members.size() > kMembersNamed) break;
@@ -111,9 +111,9 @@ std::string to_string(Coverage coverage) {
   return kNames[static_cast<int>(coverage)];
 }
 
-Coverage coverage(Need need, const FatBinaries& library) {
+Coverage coverage(Need need, const object::FatBinaries& library) {
   std::set<Service> services;
-  for (const FatBinary& fat : library) services.insert(service_of(need, fat));
+  for (const object::FatBinary& fat : library) services.insert(service_of(need, fat));
   if (services.empty() || *services.rbegin() == Service::none) return Coverage::none;
   if (services.contains(Service::none)) return Coverage::partial;
   return services.contains(Service::jit) ? Coverage::jit : Coverage::native;
@@ -145,4 +145,4 @@ Verdict judge(const Scan& scan, const Requirement& required) {
   return verdict;
 }
 
-}  // namespace shim
+}  // namespace shim::audit

@@ -3,10 +3,11 @@
 #include <set>
 
 #include "audit/scan.hpp"
+#include "base/text.hpp"
 
 // What it means for a library of many fat binaries to serve a GPU, and the verdict on a scan.
 
-namespace shim {
+namespace shim::audit {
 
 /// A GPU that must be served; with `by_ptx`, from PTX, so that later GPUs are served too.
 struct Need {
@@ -28,7 +29,7 @@ enum class Coverage {
 };
 
 std::string to_string(Coverage coverage);
-Coverage coverage(Need need, const FatBinaries& library);
+Coverage coverage(Need need, const object::FatBinaries& library);
 
 /// Whether a GPU that only some of a library's kernels serve counts as served.
 enum class PartialRule { automatic, allow, fail };
@@ -53,4 +54,4 @@ struct Verdict {
 
 Verdict judge(const Scan& scan, const Requirement& required);
 
-}  // namespace shim
+}  // namespace shim::audit

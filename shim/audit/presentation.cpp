@@ -2,17 +2,17 @@
 
 #include <map>
 
+#include "base/format.hpp"
 #include "base/json.hpp"
-#include "base/terminal.hpp"
 
-namespace shim {
+namespace shim::audit {
 namespace {
 
 constexpr Gpu kCommonGpus[] = {{75}, {80}, {86}, {89}, {90}, {100}, {120}};
 
 std::set<Image> all_images(const Binary& binary) {
   std::set<Image> images;
-  for (const FatBinary& fat : binary.code) images.insert(fat.images.begin(), fat.images.end());
+  for (const object::FatBinary& fat : binary.code) images.insert(fat.images.begin(), fat.images.end());
   return images;
 }
 
@@ -28,7 +28,7 @@ Needs audit_columns(const Scan& scan, const Verdict& verdict) {
 
 Json binary_json(const Binary& binary, const Needs& columns, const Verdict& verdict) {
   std::map<Images, std::size_t> counts;
-  for (const FatBinary& fat : binary.code) ++counts[fat.images];
+  for (const object::FatBinary& fat : binary.code) ++counts[fat.images];
   const auto target_list = [](const auto& list) {
     return Json{{"images", json_strings(list.first)}, {"count", list.second}};
   };
@@ -78,4 +78,4 @@ Strings audit_complaints(const Scan& scan, const Verdict& verdict) {
   return lines;
 }
 
-}  // namespace shim
+}  // namespace shim::audit

@@ -2,7 +2,7 @@
 
 #include "audit/coverage.hpp"
 
-namespace shim {
+namespace shim::audit {
 
 /// A row for each binary. The columns are the required GPUs, or else the common ones and those named in the
 /// code.
@@ -11,4 +11,4 @@ std::string audit_json(const Scan& scan, const Verdict& verdict);
 /// The lines for stderr: unreadable files, then the verdict's messages.
 Strings audit_complaints(const Scan& scan, const Verdict& verdict);
 
-}  // namespace shim
+}  // namespace shim::audit

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "audit/archives.hpp"
-#include "audit/fat_binary.hpp"
+#include "base/text.hpp"
+#include "object/archives.hpp"
+#include "object/fat_binary.hpp"
 
-namespace shim {
+namespace shim::audit {
 
 /// What is loaded or linked as a whole: an object, a library or a program.
 struct Binary {
   std::string name;  ///< a path, which goes on through a package as through a directory
-  FatBinaries code;
+  object::FatBinaries code;
 };
 
 struct Unreadable {
@@ -23,6 +24,6 @@ struct Scan {
 };
 
 /// Finds the device code in files, packages and directories. A bad file never stops it.
-Scan scan_paths(const Strings& paths, const ArchiveLimits& limits = {});
+Scan scan_paths(const Strings& paths, const object::ArchiveLimits& limits = {});
 
-}  // namespace shim
+}  // namespace shim::audit

@@ -3,7 +3,9 @@
 #include <charconv>
 #include <cmath>
 
-namespace shim {
+#include "base/text.hpp"
+
+namespace shim::inline base {
 
 std::optional<ByteSize> parse_byte_size(std::string_view text) {
   double amount = 0;
@@ -26,4 +28,4 @@ std::string to_string(ByteSize size) {
   return cat(tenths / 10, tenths % 10 != 0 ? cat('.', tenths % 10) : "", ' ', kUnits[unit]);
 }
 
-}  // namespace shim
+}  // namespace shim::inline base

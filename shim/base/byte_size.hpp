@@ -2,9 +2,7 @@
 
 #include <compare>
 
-#include "base/text.hpp"
-
-namespace shim {
+namespace shim::inline base {
 
 struct ByteSize {
   std::uint64_t bytes = 0;
@@ -27,4 +25,4 @@ std::optional<ByteSize> parse_byte_size(std::string_view text);
 /// "512 MiB", "1.5 GiB".
 std::string to_string(ByteSize size);
 
-}  // namespace shim
+}  // namespace shim::inline base

@@ -6,7 +6,7 @@
 #include <cinttypes>
 #include <cstdio>
 
-namespace shim {
+namespace shim::inline base {
 namespace {
 
 std::string hexadecimal(std::uint64_t number) {
@@ -30,4 +30,4 @@ std::uint64_t fingerprint_number(std::string_view text) {
 
 std::string fingerprint(std::string_view text) { return hexadecimal(fingerprint_number(text)); }
 
-}  // namespace shim
+}  // namespace shim::inline base

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "base/text.hpp"
-
-namespace shim {
+namespace shim::inline base {
 
 /// 32 hexadecimal digits, for content that must not be taken for other content: a cache's key, a file named
 /// after its text.
@@ -13,4 +11,4 @@ std::string fingerprint(std::string_view text);
 /// The number that those digits spell.
 std::uint64_t fingerprint_number(std::string_view text);
 
-}  // namespace shim
+}  // namespace shim::inline base

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace shim {
+namespace shim::inline base {
 
 using Duration = std::chrono::microseconds;
 
@@ -26,4 +26,4 @@ inline std::string spell_duration(Duration duration) {
   return cat(seconds / 3600, " h ", seconds / 60 % 60, " min");
 }
 
-}  // namespace shim
+}  // namespace shim::inline base

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace shim {
+namespace shim::inline base {
 
 /// A fault for the user to mend. The message says what was found, where, and what to do.
 class Error : public std::runtime_error {
@@ -20,4 +20,4 @@ class Error : public std::runtime_error {
   int exit_status_;
 };
 
-}  // namespace shim
+}  // namespace shim::inline base

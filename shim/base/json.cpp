@@ -5,7 +5,7 @@
 #include "base/quoting.hpp"
 
 // The library takes only UTF-8, and a path can hold any bytes. So each byte goes through it as a character.
-namespace shim {
+namespace shim::inline base {
 namespace {
 
 using boost::locale::conv::utf_to_utf;
@@ -61,4 +61,4 @@ std::string format_json(const Json& object) {
   return cat("{\n", join(object.items(), ",\n", line), "\n}\n");
 }
 
-}  // namespace shim
+}  // namespace shim::inline base

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace shim {
+namespace shim::inline base {
 
 using Json = nlohmann::ordered_json;
 
@@ -27,4 +27,4 @@ inline Json text_or_null(const std::string& text) { return text.empty() ? Json()
 /// A byte that is not UTF-8 becomes U+DC00 plus its value, which `os.fsencode` undoes.
 std::string format_json(const Json& object);
 
-}  // namespace shim
+}  // namespace shim::inline base

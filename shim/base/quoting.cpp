@@ -3,7 +3,7 @@
 #include <cctype>
 #include <cstdio>
 
-namespace shim {
+namespace shim::inline base {
 
 std::string unicode_escape(unsigned code) {
   char escape[8];
@@ -38,4 +38,4 @@ std::string yaml_quote(std::string_view text) {
              '"');
 }
 
-}  // namespace shim
+}  // namespace shim::inline base

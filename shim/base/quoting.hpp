@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-namespace shim {
+namespace shim::inline base {
 
 /// Whether a POSIX shell reads `word` as itself.
 bool is_shell_safe(std::string_view word);
@@ -16,4 +16,4 @@ std::string unicode_escape(unsigned code);
 /// A YAML string. Bytes that are not UTF-8 stay as they are, since YAML has no escape for them.
 std::string yaml_quote(std::string_view text);
 
-}  // namespace shim
+}  // namespace shim::inline base

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-namespace shim {
+namespace shim::inline base {
 namespace {
 
 /// Two letters that have changed places count as one edit.
@@ -124,4 +124,4 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string_vi
   return nearest.empty() ? cat(otherwise) : cat("; did you mean '", nearest, "'?");
 }
 
-}  // namespace shim
+}  // namespace shim::inline base

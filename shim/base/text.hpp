@@ -7,9 +7,10 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
-namespace shim {
+namespace shim::inline base {
 
 using Strings = std::vector<std::string>;
 
@@ -98,4 +99,4 @@ std::string_view nearest_spelling(std::string_view word, const std::vector<std::
 std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates,
                          std::string_view otherwise = "");
 
-}  // namespace shim
+}  // namespace shim::inline base

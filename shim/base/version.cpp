@@ -1,6 +1,8 @@
 #include "base/version.hpp"
 
-namespace shim {
+#include "base/text.hpp"
+
+namespace shim::inline base {
 
 std::optional<Version> parse_version(std::string_view text) {
   const auto dot = text.find('.');
@@ -40,4 +42,4 @@ bool VersionRange::includes(Version version) const {
   });
 }
 
-}  // namespace shim
+}  // namespace shim::inline base

@@ -2,9 +2,7 @@
 
 #include <compare>
 
-#include "base/text.hpp"
-
-namespace shim {
+namespace shim::inline base {
 
 struct Version {
   int major = 0;
@@ -35,4 +33,4 @@ class VersionRange {
   std::string spelling_;
 };
 
-}  // namespace shim
+}  // namespace shim::inline base

@@ -1,43 +1,44 @@
 #include "audit/presentation.hpp"
-#include "base/terminal.hpp"
+#include "base/error.hpp"
 #include "cli/command_line.hpp"
-#include "cli/commands.hpp"
-#include "setup/setup.hpp"
-#include "toolkit/machine.hpp"
+#include "gather/machine.hpp"
+#include "gather/setup.hpp"
+#include "os/terminal.hpp"
 
-namespace shim {
+namespace shim::cli {
 namespace {
 
 constexpr int kGpuMissing = 1;
 
 /// That of --require, or else the policy's.
 TargetList required_targets(const Strings& lists, const CommandLine& line) {
-  if (lists.empty()) return load_policy(gather_layers(line.layers(), std::nullopt)).targets.require.value;
+  if (lists.empty())
+    return load_policy(gather::gather_layers(line.layers(), std::nullopt)).targets.require.value;
   TargetList list = parse_target_list(join(lists, " "));
   if (list.empty()) line.fail("the list of --require is empty");
   return list;
 }
 
-Needs needs_of(const TargetList& list, const CommandLine& line) {
-  Needs needs;
+audit::Needs needs_of(const TargetList& list, const CommandLine& line) {
+  audit::Needs needs;
   for (const Image image : list.images)
     needs.insert({image.arch.gpu, !image.is_native() && image.arch.is_plain()});
   if (!list.all && !list.all_major && !list.local) return needs;
 
   // Only these words need a toolkit.
-  const Toolkit toolkit = load_setup(line.layers()).toolkit;
+  const Toolkit toolkit = gather::load_setup(line.layers()).toolkit;
   if (toolkit.support.empty()) throw Error(cat(toolkit.nvcc, " does not say which targets it supports"));
-  const Gpus local = list.local ? local_gpus(toolkit) : Gpus();
+  const Gpus local = list.local ? gather::local_gpus(toolkit) : Gpus();
   if (list.local && local.empty()) throw Error("'local' finds no GPU here; list the GPUs with --require");
   for (const Image image : resolve({{}, list.all, list.all_major, list.local}, toolkit.support, local))
     needs.insert({image.arch.gpu});
   return needs;
 }
 
-PartialRule parse_partial_rule(const std::string& word, const CommandLine& line) {
-  if (word == "auto") return PartialRule::automatic;
-  if (word == "allow") return PartialRule::allow;
-  if (word == "fail") return PartialRule::fail;
+audit::PartialRule parse_partial_rule(const std::string& word, const CommandLine& line) {
+  if (word == "auto") return audit::PartialRule::automatic;
+  if (word == "allow") return audit::PartialRule::allow;
+  if (word == "fail") return audit::PartialRule::fail;
   line.fail(cat("unknown rule '", word, "' for --partial; choose auto, allow or fail"));
 }
 
@@ -58,17 +59,17 @@ int audit_command(CommandLine& line) {
       "them by GPU");
   line.add_options()("json", po::bool_switch(&json), "answer in JSON");
   const Strings paths = line.parse(1, SIZE_MAX);
-  const PartialRule rule = parse_partial_rule(partial, line);
-  const Requirement required{needs_of(required_targets(lists, line), line), rule, !no_jit};
+  const audit::PartialRule rule = parse_partial_rule(partial, line);
+  const audit::Requirement required{needs_of(required_targets(lists, line), line), rule, !no_jit};
   if (no_jit && required.needs.empty())
     line.fail("--no-jit needs GPUs; give --require, or set targets.require");
 
-  const Scan scan = scan_paths(paths);
-  const Verdict verdict = judge(scan, required);
-  print(json ? audit_json(scan, verdict) : audit_table(scan, verdict));
-  for (const std::string& complaint : audit_complaints(scan, verdict)) say(complaint);
+  const audit::Scan scan = audit::scan_paths(paths);
+  const audit::Verdict verdict = audit::judge(scan, required);
+  os::print(json ? audit::audit_json(scan, verdict) : audit::audit_table(scan, verdict));
+  for (const std::string& complaint : audit::audit_complaints(scan, verdict)) os::say(complaint);
   if (!scan.unreadable.empty()) return Error::kBadInput;
   return verdict.missing.empty() ? 0 : kGpuMissing;
 }
 
-}  // namespace shim
+}  // namespace shim::cli

@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "base/error.hpp"
-#include "base/terminal.hpp"
+#include "os/terminal.hpp"
 
-namespace shim {
+namespace shim::cli {
 
 CommandLine::CommandLine(std::string usage, Strings words, Layers layers)
     : usage_(std::move(usage)),
@@ -68,7 +68,7 @@ Strings CommandLine::read(const Strings& words) {
     if (values.count("help") != 0) {
       std::ostringstream help;
       help << usage_ << "\n\n" << options_;
-      print(help.str());
+      os::print(help.str());
       throw HelpShown();
     }
     po::notify(values);
@@ -78,4 +78,4 @@ Strings CommandLine::read(const Strings& words) {
   return operands;
 }
 
-}  // namespace shim
+}  // namespace shim::cli

@@ -5,7 +5,7 @@
 
 #include "policy/layers.hpp"
 
-namespace shim {
+namespace shim::cli {
 
 namespace po = boost::program_options;
 
@@ -38,4 +38,4 @@ class CommandLine {
   po::options_description options_;
 };
 
-}  // namespace shim
+}  // namespace shim::cli

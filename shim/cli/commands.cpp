@@ -1,10 +1,11 @@
 #include "cli/commands.hpp"
 
-#include "base/terminal.hpp"
 #include "cli/command_line.hpp"
-#include "intercept/preload.hpp"
+#include "os/environment.hpp"
+#include "os/preload.hpp"
+#include "os/terminal.hpp"
 
-namespace shim {
+namespace shim::cli {
 namespace {
 
 struct Subcommand {
@@ -54,7 +55,7 @@ int dispatch(const Strings& words) {
   }
   const std::string name = rest[0] == "explain" ? "--explain" : rest[0];
   if (name == "--version") {
-    print("nvcc-shim " NVCC_SHIM_VERSION "\n");
+    os::print("nvcc-shim " NVCC_SHIM_VERSION "\n");
     return 0;
   }
   const Subcommand* command = std::ranges::find(kSubcommands, name, &Subcommand::name);
@@ -74,7 +75,7 @@ int dispatch(const Strings& words) {
 }  // namespace
 
 int run_command_line(const Strings& words) {
-  change_environment(without_preload());  // our probes ask the real compilers
+  os::change_environment(os::without_preload());  // our probes ask the real compilers
   try {
     return dispatch(words);
   } catch (const HelpShown&) {
@@ -82,4 +83,4 @@ int run_command_line(const Strings& words) {
   }
 }
 
-}  // namespace shim
+}  // namespace shim::cli

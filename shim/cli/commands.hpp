@@ -1,8 +1,9 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "cli/command_line.hpp"
 
-namespace shim {
+namespace shim::cli {
 
 /// The program's role when it is called as nvcc-shim. Returns the exit status.
 int run_command_line(const Strings& words);
@@ -19,4 +20,4 @@ int doctor_command(CommandLine& line);
 int report_command(CommandLine& line);
 int policy_command(CommandLine& line);
 
-}  // namespace shim
+}  // namespace shim::cli

@@ -1,16 +1,17 @@
 #include "cli/command_line.hpp"
-#include "cli/commands.hpp"
 #include "doctor/checks.hpp"
+#include "os/terminal.hpp"
 
-namespace shim {
+namespace shim::cli {
 
 int doctor_command(CommandLine& line) {
   bool json = false;
   line.add_options()("json", po::bool_switch(&json), "answer in JSON");
   line.parse(0, 0);
-  const Diagnosis diagnosis = examine(line.layers());
-  print(json ? diagnosis_json(diagnosis) : diagnosis_text(diagnosis, Painter::for_stdout()));
-  return count_of(Health::fault, diagnosis) == 0 ? 0 : 1;
+  const doctor::Diagnosis diagnosis = doctor::examine(line.layers());
+  os::print(json ? doctor::diagnosis_json(diagnosis)
+                 : doctor::diagnosis_text(diagnosis, os::painter_for_stdout()));
+  return doctor::count_of(doctor::Health::fault, diagnosis) == 0 ? 0 : 1;
 }
 
-}  // namespace shim
+}  // namespace shim::cli

@@ -1,11 +1,10 @@
 #include "base/digest.hpp"
 #include "base/quoting.hpp"
-#include "base/terminal.hpp"
 #include "cli/command_line.hpp"
-#include "cli/commands.hpp"
-#include "entry/build_environment.hpp"
+#include "os/terminal.hpp"
+#include "project/build_environment.hpp"
 
-namespace shim {
+namespace shim::cli {
 namespace {
 
 std::string for_sh(const std::string& name, const std::optional<std::string>& value) {
@@ -35,12 +34,13 @@ int env_command(CommandLine& line) {
   if (spell == for_sh && shell != "sh" && shell != "bash" && shell != "zsh") {
     line.fail(cat("unknown shell '", shell, "'; choose sh, fish or github"));
   }
-  const PreparedBuild prepared = prepare_build(load_setup(line.layers()), BuildCommand({}));
-  say(join(prepared.notes, "\n"));
+  const project::PreparedBuild prepared =
+      project::prepare_build(gather::load_setup(line.layers()), project::BuildCommand({}));
+  os::say(join(prepared.notes, "\n"));
   std::string script;
   for (const auto& [name, value] : prepared.environment) script += spell(name, value);
-  print(script);
+  os::print(script);
   return 0;
 }
 
-}  // namespace shim
+}  // namespace shim::cli

@@ -1,12 +1,12 @@
-#include "setup/mirror.hpp"
-
-#include "base/terminal.hpp"
+#include "project/mirror.hpp"
 #include "cli/command_line.hpp"
-#include "cli/commands.hpp"
-#include "entry/build_environment.hpp"
-#include "setup/mirror_record.hpp"
+#include "gather/mirror_record.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
+#include "os/terminal.hpp"
+#include "project/build_environment.hpp"
 
-namespace shim {
+namespace shim::cli {
 
 int mirror_command(CommandLine& line) {
   bool updates = false;
@@ -14,16 +14,16 @@ int mirror_command(CommandLine& line) {
                      "keep the mirror's toolkit and policy, and read its files again");
   const std::string directory = line.parse(1, 1)[0];
   if (directory.empty()) line.fail("the directory's name is empty");
-  const fs::path mirror = real_path(expand_home(directory));
+  const fs::path mirror = os::real_path(os::expand_home(directory));
   if (!updates) {
-    make_mirror(mirror, load_setup(line.layers()));
-  } else if (is_mirror(mirror) && line.layers().empty()) {
-    update_mirror(mirror);
+    project::make_mirror(mirror, gather::load_setup(line.layers()));
+  } else if (gather::is_mirror(mirror) && line.layers().empty()) {
+    project::update_mirror(mirror);
   } else {
     line.fail("--update takes a mirror that exists, and no other option");
   }
-  print(cat(mirror, '\n'));
+  os::print(cat(mirror, '\n'));
   return 0;
 }
 
-}  // namespace shim
+}  // namespace shim::cli

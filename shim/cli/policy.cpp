@@ -1,12 +1,11 @@
-#include "base/terminal.hpp"
 #include "cli/command_line.hpp"
-#include "cli/commands.hpp"
-#include "compat/table.hpp"
+#include "cures/table.hpp"
+#include "gather/setup.hpp"
+#include "os/terminal.hpp"
 #include "policy/keys.hpp"
 #include "policy/presets.hpp"
-#include "setup/setup.hpp"
 
-namespace shim {
+namespace shim::cli {
 namespace {
 
 /// A preset's first line is a comment that says what it is for.
@@ -19,13 +18,14 @@ std::string list_presets() {
 
 Policy checked_policy(const Layers& layers) {
   Policy policy = load_policy(layers);
-  for (const std::string& name : policy.compat.value.listed) check_cure_name(name, policy.compat.place);
+  for (const std::string& name : policy.compat.value.listed)
+    cures::check_cure_name(name, policy.compat.place);
   return policy;
 }
 
 std::string list_cures() {
   std::vector<Strings> rows;
-  for (const Cure& cure : compat_table().cures)
+  for (const cures::Cure& cure : cures::compat_table().cures)
     rows.push_back(
         {cure.name, cure.cuda ? cure.cuda->spelling() : "any", replace_all(cure.summary, "`", "")});
   return format_table(rows);
@@ -44,15 +44,15 @@ int policy_command(CommandLine& line) {
   for (const std::string& file : line.parse(0, 1)) layers.push_back(policy_layer(file, "policy"));
   layers.insert(layers.begin(), line.layers().begin(), line.layers().end());
 
-  if (wants_presets) print(list_presets());
-  if (wants_cures) print(list_cures());
+  if (wants_presets) os::print(list_presets());
+  if (wants_cures) os::print(list_cures());
   for (const std::string& file : to_check) {
     checked_policy({policy_layer(file, "--check")});
-    print(file + " is a valid policy\n");
+    os::print(file + " is a valid policy\n");
   }
   if (!wants_presets && !wants_cures && to_check.empty())
-    print(describe_policy(checked_policy(gather_layers(layers, {}))));
+    os::print(describe_policy(checked_policy(gather::gather_layers(layers, {}))));
   return 0;
 }
 
-}  // namespace shim
+}  // namespace shim::cli

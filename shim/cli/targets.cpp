@@ -1,13 +1,13 @@
 #include "base/error.hpp"
-#include "base/terminal.hpp"
 #include "cli/command_line.hpp"
-#include "cli/commands.hpp"
-#include "nvcc/parser.hpp"
-#include "rewrite/rewrite.hpp"
-#include "setup/setup.hpp"
+#include "command/nvcc_parser.hpp"
+#include "gather/machine.hpp"
+#include "gather/setup.hpp"
+#include "os/terminal.hpp"
+#include "passes/rewrite.hpp"
 #include "targets/migration.hpp"
 
-namespace shim {
+namespace shim::cli {
 
 int targets_command(CommandLine& line) {
   std::string format = "torch";
@@ -19,7 +19,7 @@ int targets_command(CommandLine& line) {
     line.fail(cat("unknown format '", format, "'; choose one of ", formats));
 
   // The answer is what a compile would build under `targets.only: LIST`, so that the two never disagree.
-  Setup setup = load_setup(line.layers());
+  gather::Setup setup = gather::load_setup(line.layers());
   if (setup.toolkit.support.empty())
     throw Error(cat(setup.toolkit.nvcc, " does not say which targets it supports"));
   Policy policy = load_policy({});
@@ -33,24 +33,25 @@ int targets_command(CommandLine& line) {
       !named.empty())
     policy.targets.only = {named, {"the list"}};
   const Command compile = parse_call({{"-c", "any.cu", "-arch=all"}}, {});
-  const Rewrite result = rewrite(compile, setup.toolkit, policy, ThisMachine(setup.toolkit));
+  const passes::Rewrite result =
+      passes::rewrite(compile, setup.toolkit, policy, gather::ThisMachine(setup.toolkit));
 
-  for (const AppliedChange& change : result.changes) {
-    if (change.rule == "targets.unsupported" && !policy.quiet.value) say(change.reason);
+  for (const passes::AppliedChange& change : result.changes) {
+    if (change.rule == "targets.unsupported" && !policy.quiet.value) os::say(change.reason);
   }
   for (const std::string& note : result.notes) {
-    if (note.starts_with("warning:")) say(note);
+    if (note.starts_with("warning:")) os::say(note);
   }
   const Images images = fit_to_format(result.images_after, format, setup.toolkit.support);
   Images refused = result.images_after;
   std::erase_if(refused, [&images](Image image) { return contains(images, image); });
   const std::string refusal = cat("a list for ", format, " cannot hold ", join(spell_images(refused), " "));
   if (images.empty()) throw Error(refusal + ", and no target is left");
-  if (!refused.empty() && !policy.quiet.value) say(refusal);
+  if (!refused.empty() && !policy.quiet.value) os::say(refusal);
   if (const std::string lost = lost_by(result.images_after, images, setup.toolkit.support); !lost.empty())
-    say("warning: no code is left for " + lost);
-  print(format_target_list(images, format) + '\n');
+    os::say("warning: no code is left for " + lost);
+  os::print(format_target_list(images, format) + '\n');
   return 0;
 }
 
-}  // namespace shim
+}  // namespace shim::cli

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/directories.hpp"
 #include "doctor/diagnosis.hpp"
-#include "setup/setup.hpp"
+#include "gather/setup.hpp"
+#include "os/directories.hpp"
 
-namespace shim {
+namespace shim::doctor {
 
 /// Runs every check, and gets as far as it can past a broken policy or a missing toolkit.
 Diagnosis examine(const Layers& flags);
@@ -12,8 +12,8 @@ Diagnosis examine(const Layers& flags);
 /// What the checks share. Each may rely on what the earlier ones filled in.
 struct Examination {
   Layers flags;
-  Setup setup;
-  std::optional<ScratchDirectory> scratch;
+  gather::Setup setup;
+  std::optional<os::ScratchDirectory> scratch;
   fs::path trial;  ///< the program that the compile check built
 };
 
@@ -34,4 +34,4 @@ Observations check_memory(Examination& examination);
 Observations check_compile(Examination& examination);
 Observations check_driver(Examination& examination);
 
-}  // namespace shim
+}  // namespace shim::doctor

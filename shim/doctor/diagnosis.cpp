@@ -2,7 +2,7 @@
 
 #include "base/json.hpp"
 
-namespace shim {
+namespace shim::doctor {
 namespace {
 
 constexpr std::size_t kHealthWidth = 9;
@@ -65,4 +65,4 @@ std::string diagnosis_json(const Diagnosis& diagnosis) {
                       {"checks", checks}});
 }
 
-}  // namespace shim
+}  // namespace shim::doctor

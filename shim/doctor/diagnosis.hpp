@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/terminal.hpp"
+#include "base/format.hpp"
 
-namespace shim {
+namespace shim::doctor {
 
 enum class Health {
   ok,
@@ -39,4 +39,4 @@ std::size_t count_of(Health health, const Diagnosis& diagnosis);
 std::string diagnosis_text(const Diagnosis& diagnosis, const Painter& paint);
 std::string diagnosis_json(const Diagnosis& diagnosis);
 
-}  // namespace shim
+}  // namespace shim::doctor

@@ -1,6 +1,6 @@
 #include "doctor/checks.hpp"
 
-namespace shim {
+namespace shim::doctor {
 namespace {
 
 struct Step {
@@ -55,4 +55,4 @@ Diagnosis examine(const Layers& flags) {
   return diagnosis;
 }
 
-}  // namespace shim
+}  // namespace shim::doctor

@@ -1,15 +1,15 @@
 // pytorch: whether the installed one would build an extension with this toolkit.
 
-#include "clients/pytorch.hpp"
 #include "doctor/checks.hpp"
+#include "project/pytorch.hpp"
 
-namespace shim {
+namespace shim::doctor {
 
 Observations check_pytorch(Examination& examination) {
   const Toolkit& toolkit = examination.setup.toolkit;
-  const auto torch = find_torch();
+  const auto torch = gather::find_torch();
   if (!torch) return {{Health::ok, "this Python environment has no PyTorch for CUDA"}};
-  if (auto mismatch = find_mismatch(*torch, toolkit))
+  if (auto mismatch = project::find_mismatch(*torch, toolkit))
     return {{Health::warning, std::move(mismatch->finding), std::move(mismatch->cure)}};
   return {{Health::ok, cat("PyTorch ", torch->release, " is built for CUDA ", torch->cuda,
                            torch->cuda == toolkit.version
@@ -17,4 +17,4 @@ Observations check_pytorch(Examination& examination) {
                                : "; for a project that insists on that, set 'report_version: torch'")}};
 }
 
-}  // namespace shim
+}  // namespace shim::doctor

@@ -1,19 +1,21 @@
 // caches and memory.
 
-#include "base/directories.hpp"
-#include "clients/compiler_cache.hpp"
 #include "doctor/checks.hpp"
-#include "process/child.hpp"
-#include "process/resources.hpp"
+#include "os/child.hpp"
+#include "os/directories.hpp"
+#include "os/environment.hpp"
+#include "os/resources.hpp"
+#include "project/compiler_cache.hpp"
 
-namespace shim {
+namespace shim::doctor {
 namespace {
 
 constexpr ByteSize kHeavyKernel = mebibytes(4096);
 
-void check_storage(Storage storage, const char* variable_name, const char* purpose, Observations& problems) {
-  const auto wanted = user_directory(storage);
-  const auto usable = writable_directory(storage, "");
+void check_storage(os::Storage storage, const char* variable_name, const char* purpose,
+                   Observations& problems) {
+  const auto wanted = os::user_directory(storage);
+  const auto usable = os::writable_directory(storage, "");
   if (wanted && usable == *wanted / "") return;
   problems.push_back({Health::warning,
                       cat(wanted ? cat(*wanted, " is not writable") : "HOME is not set", ", so ", purpose,
@@ -23,9 +25,10 @@ void check_storage(Storage storage, const char* variable_name, const char* purpo
 
 /// What makes ccache run the shim, and not the other way round. sccache works in either order.
 std::optional<std::string> ccache_in_front() {
-  if (const auto nvcc = find_program("nvcc"); nvcc && real_path(*nvcc).filename() == "ccache") return *nvcc;
+  if (const auto nvcc = os::find_program("nvcc"); nvcc && os::real_path(*nvcc).filename() == "ccache")
+    return *nvcc;
   for (const char* name : {"CMAKE_CUDA_COMPILER_LAUNCHER", "PYTORCH_NVCC", "NVCC", "CUDACXX"}) {
-    const std::string command = variable(name);
+    const std::string command = os::variable(name);
     const auto words = split(command, " ;");
     if (!words.empty() && fs::path(words[0]).filename() == "ccache") return name;
   }
@@ -33,9 +36,9 @@ std::optional<std::string> ccache_in_front() {
 }
 
 Observation judge_ccache_in_front(const std::string& cause) {
-  const auto ccache = find_program("ccache");
+  const auto ccache = os::find_program("ccache");
   const bool skips_the_shim =
-      ccache && trim(capture({{*ccache, "--get-config", "depend_mode"}}).output) == "true";
+      ccache && trim(os::capture({{*ccache, "--get-config", "depend_mode"}}).output) == "true";
   if (!skips_the_shim)
     return {Health::ok, cat(cause, " puts ccache before the shim, which adds its changes to ccache's key")};
   return {
@@ -45,16 +48,16 @@ Observation judge_ccache_in_front(const std::string& cause) {
       "build under 'nvcc-shim run', or remove that and set 'launcher: ccache' in the policy"};
 }
 
-Observation judge_launcher(const Setup& setup) {
+Observation judge_launcher(const gather::Setup& setup) {
   const auto& [name, place] = setup.policy.launcher;
   if (name.empty()) return {Health::ok, "the policy has no launcher"};
-  const auto program = find_program(name);
+  const auto program = os::find_program(name);
   const std::string subject = cat("the launcher '", name, "' (", place, ')');
   if (!program)
     return {Health::warning, subject + " is not installed, so nothing is cached",
             "install it, or set launcher to none"};
-  const CompilerCache cache{*program, false, {{*program, setup.toolkit.nvcc}}, {}};
-  if (!setup.toolkit.support.empty() && is_out_of_order(cache))
+  const project::CompilerCache cache{*program, false, {{*program, setup.toolkit.nvcc}}, {}};
+  if (!setup.toolkit.support.empty() && project::is_out_of_order(cache))
     return {Health::warning, subject + " fails where nvcc alone works",
             "check its configuration, and that it can write its directory"};
   return {Health::ok, subject + " runs behind the shim"};
@@ -64,19 +67,19 @@ Observation judge_launcher(const Setup& setup) {
 
 Observations check_caches(Examination& examination) {
   Observations found;
-  check_storage(Storage::cache, "XDG_CACHE_HOME", "the toolkit's facts", found);
-  check_storage(Storage::state, "XDG_STATE_HOME", "mirrors and the journal", found);
+  check_storage(os::Storage::cache, "XDG_CACHE_HOME", "the toolkit's facts", found);
+  check_storage(os::Storage::state, "XDG_STATE_HOME", "mirrors and the journal", found);
   if (const auto cause = ccache_in_front()) found.push_back(judge_ccache_in_front(*cause));
   found.push_back(judge_launcher(examination.setup));
   return found;
 }
 
 Observations check_memory(Examination& examination) {
-  const Resources resources = measure_resources();
+  const Resources resources = os::measure_resources();
   const ByteSize budget = examination.setup.policy.memory.value.of(resources.total_memory);
   const std::string finding = cat("a budget of ", budget, " out of ", resources.total_memory, ", for ",
                                   counted(resources.cores, "core"));
-  if (!runtime_directory()) {
+  if (!os::runtime_directory()) {
     return {{Health::warning, "concurrent calls have no directory to meet in, so none keeps to the budget",
              "set NVCC_SHIM_RUNTIME_DIR to a writable directory"}};
   }
@@ -91,4 +94,4 @@ Observations check_memory(Examination& examination) {
   return {{Health::ok, finding}};
 }
 
-}  // namespace shim
+}  // namespace shim::doctor

@@ -3,32 +3,36 @@
 
 #include "base/error.hpp"
 #include "doctor/checks.hpp"
+#include "gather/glibc_math.hpp"
+#include "gather/host_compiler.hpp"
+#include "os/child.hpp"
+#include "os/environment.hpp"
+#include "passes/host_flags.hpp"
 #include "plan/plan.hpp"
-#include "process/child.hpp"
-#include "rewrite/host_flags.hpp"
-#include "toolkit/glibc_math.hpp"
 
-namespace shim {
+namespace shim::doctor {
 namespace {
 
 /// The same toolkit, under a policy that changes neither compiler nor flags.
-Setup with_idle_policy(Setup setup) {
+gather::Setup with_idle_policy(gather::Setup setup) {
   setup.policy = load_policy(
       {assignment_layer("host.compiler=keep", "doctor"), assignment_layer("host.flags=keep", "doctor")});
   return setup;
 }
 
-Rewrite rewrite_a_compile(const Setup& setup) { return plan_call({{"-c", "any.cu"}}, setup).rewrite; }
+passes::Rewrite rewrite_a_compile(const gather::Setup& setup) {
+  return plan::plan_call({{"-c", "any.cu"}}, setup).rewrite;
+}
 
-Rewrite with_compiler_chosen(const Setup& setup) {
-  Setup partial = with_idle_policy(setup);
+passes::Rewrite with_compiler_chosen(const gather::Setup& setup) {
+  gather::Setup partial = with_idle_policy(setup);
   partial.policy.host.compiler = setup.policy.host.compiler;
   return rewrite_a_compile(partial);
 }
 
-HostCompiler compiler_of(const Rewrite& rewrite, const Toolkit& toolkit) {
-  const std::string name = host_compiler_name(rewrite.command, toolkit);
-  if (auto compiler = identify_compiler(name, toolkit)) return *compiler;
+HostCompiler compiler_of(const passes::Rewrite& rewrite, const Toolkit& toolkit) {
+  const std::string name = passes::host_compiler_name(rewrite.command, toolkit);
+  if (auto compiler = gather::identify_compiler(name, toolkit)) return *compiler;
   throw Error(cat("the host compiler '", name, "' is not installed"));
 }
 
@@ -46,13 +50,13 @@ Images unsupported_in(const std::string& list, const Support& support) {
 }  // namespace
 
 Observations check_compiler(Examination& examination) {
-  const Setup& setup = examination.setup;
-  const Rewrite rewrite = with_compiler_chosen(setup);
+  const gather::Setup& setup = examination.setup;
+  const passes::Rewrite rewrite = with_compiler_chosen(setup);
   const HostCompiler compiler = compiler_of(rewrite, setup.toolkit);
   const std::string limits =
       cat("CUDA ", setup.toolkit.version, " accepts ", describe_accepted(setup.toolkit));
   if (compiler.family == HostCompiler::Family::other) {
-    const Captured reply = capture({{compiler.path, "-E", "-x", "c++", "/dev/null"}});
+    const os::Captured reply = os::capture({{compiler.path, "-E", "-x", "c++", "/dev/null"}});
     if (reply.status != 0)
       return {{Health::fault, cat(compiler, " cannot compile C++:\n", trim(reply.output)),
                "install g++, or set host.compiler to a C++ compiler"}};
@@ -64,16 +68,16 @@ Observations check_compiler(Examination& examination) {
                  is_overridden ? "do without -allow-unsupported-compiler" : "set host.compiler to auto")}};
   }
   const auto& choice = setup.policy.host.compiler.value;
-  const auto change = std::ranges::find(rewrite.changes, "host.compiler", &AppliedChange::rule);
+  const auto change = std::ranges::find(rewrite.changes, "host.compiler", &passes::AppliedChange::rule);
   if (choice.mode == choice.automatic && change != rewrite.changes.end())
     return {{Health::cured, cat(compiler, " stands in for the default compiler: ", change->reason)}};
   return {{Health::ok, cat(compiler, setup.toolkit.newest_gcc == 0 ? "" : "; " + limits)}};
 }
 
 Observations check_glibc(Examination& examination) {
-  const Setup& setup = examination.setup;
+  const gather::Setup& setup = examination.setup;
   const Strings functions =
-      clashing_math_functions(setup.toolkit, compiler_of(with_compiler_chosen(setup), setup.toolkit));
+      gather::clashing_math_functions(setup.toolkit, compiler_of(with_compiler_chosen(setup), setup.toolkit));
   if (functions.empty()) return {{Health::ok, "its math declarations agree with the toolkit's"}};
   const std::string clash =
       cat("it and CUDA ", setup.toolkit.version, " disagree on ", join(functions, ", "));
@@ -85,14 +89,14 @@ Observations check_glibc(Examination& examination) {
 }
 
 Observations check_targets(Examination& examination) {
-  const Setup& setup = examination.setup;
-  Setup partial = with_idle_policy(setup);
+  const gather::Setup& setup = examination.setup;
+  gather::Setup partial = with_idle_policy(setup);
   partial.policy.targets = setup.policy.targets;
   const Images images = rewrite_a_compile(partial).images_after;
 
   Observations problems;
   for (const char* name : {"TORCH_CUDA_ARCH_LIST", "CUDAARCHS"}) {
-    const Images unsupported = unsupported_in(variable(name), setup.toolkit.support);
+    const Images unsupported = unsupported_in(os::variable(name), setup.toolkit.support);
     if (unsupported.empty()) continue;
     const std::string finding = cat(name, " asks for ", join(spell_images(unsupported), " "), ", which CUDA ",
                                     setup.toolkit.version, " cannot build");
@@ -107,4 +111,4 @@ Observations check_targets(Examination& examination) {
                     cat("a call that names none gets ", join(spell_images(images), " ")));
 }
 
-}  // namespace shim
+}  // namespace shim::doctor

@@ -5,12 +5,15 @@
 
 #include "base/error.hpp"
 #include "doctor/checks.hpp"
+#include "gather/discovery.hpp"
+#include "gather/mirror_record.hpp"
+#include "gather/toolkit.hpp"
+#include "hook/protocol.hpp"
+#include "os/child.hpp"
+#include "os/environment.hpp"
 #include "policy/keys.hpp"
-#include "process/child.hpp"
-#include "setup/mirror_record.hpp"
-#include "toolkit/discovery.hpp"
 
-namespace shim {
+namespace shim::doctor {
 namespace {
 
 std::string describe_toolkit(const Toolkit& toolkit) {
@@ -18,7 +21,7 @@ std::string describe_toolkit(const Toolkit& toolkit) {
 }
 
 std::optional<Version> headers_version(const fs::path& include) {
-  const std::string header = read_file(include / "cuda_runtime_api.h").value_or("");
+  const std::string header = os::read_file(include / "cuda_runtime_api.h").value_or("");
   const auto number = parse_count(trim(text_after(header, "#define CUDART_VERSION", "\n")));
   return number ? std::optional(version_from_cuda_number(*number)) : std::nullopt;
 }
@@ -26,15 +29,15 @@ std::optional<Version> headers_version(const fs::path& include) {
 /// The toolkit that a root or an nvcc leads to, unless that is the chosen one. Throws an Error if there is
 /// none.
 std::optional<Toolkit> other_toolkit(const fs::path& path, const Toolkit& chosen) {
-  Toolkit toolkit = probe_toolkit(real_path(find_named_nvcc(path, "")));
+  Toolkit toolkit = gather::probe_toolkit(os::real_path(gather::find_named_nvcc(path, "")));
   return toolkit.bin == chosen.bin ? std::nullopt : std::optional(std::move(toolkit));
 }
 
 void check_toolkit_variable(const char* name, const Toolkit& chosen, Observations& problems) {
-  const std::string value = variable(name);
+  const std::string value = os::variable(name);
   // A command line, such as "ccache nvcc", is not for this check to judge.
-  if (value.empty() || (contains(value, ' ') && !path_exists(value))) return;
-  const fs::path path = is_folder(value) ? value : find_program(value).value_or(value).native();
+  if (value.empty() || (contains(value, ' ') && !os::path_exists(value))) return;
+  const fs::path path = os::is_folder(value) ? value : os::find_program(value).value_or(value).native();
   const std::string cure = cat("unset ", name, ", or build under 'nvcc-shim run', which sets it");
   try {
     if (const auto other = other_toolkit(path, chosen))
@@ -42,13 +45,13 @@ void check_toolkit_variable(const char* name, const Toolkit& chosen, Observation
                           cat(name, " names ", describe_toolkit(*other), ", so a build may mix two toolkits"),
                           cure});
   } catch (const Error&) {
-    if (!is_shim(is_folder(path) ? path / "bin/nvcc" : path))
+    if (!gather::is_shim(os::is_folder(path) ? path / "bin/nvcc" : path))
       problems.push_back({Health::warning, cat(name, " names ", value, ", where there is no nvcc"), cure});
   }
 }
 
 void check_include_variable(const char* name, const Toolkit& chosen, Observations& problems) {
-  const std::string directories = variable(name);
+  const std::string directories = os::variable(name);
   for (const std::string_view directory : split(directories, ":")) {
     const auto version = headers_version(directory);
     if (!version || version == chosen.version) continue;
@@ -63,21 +66,22 @@ void check_include_variable(const char* name, const Toolkit& chosen, Observation
 constexpr std::string_view kUserVariables[] = {"POLICY", "TOOLKIT", "TARGETS", "THREADS",
                                                "CORES",  "DISABLE", "LOG",     "RUNTIME_DIR"};
 constexpr std::string_view kInternalVariables[] = {
-    "CALL",       "CATCH",       "CCCL",    "CHOSEN_TOOLKIT",  "DOOR",      "EDITS",
+    "CALL",       "CATCH",       "CCCL",    "CHOSEN_TOOLKIT",  "PROGRAM",   "EDITS",
     "MIRROR",     "RECORD",      "RUN",     "STEP_HUGE_PAGES", "STEP_JOBS", "STEP_LAUNCHER",
     "TORCH_LIST", "TREE_MIRROR", "WRAPPERS"};
 
 std::string cure_for_unknown_variable(std::string_view suffix) {
   if (const auto meant = nearest_spelling(suffix, {std::begin(kUserVariables), std::end(kUserVariables)});
       !meant.empty())
-    return cat("did you mean ", kVariablePrefix, meant, '?');
+    return cat("did you mean ", hook::kVariablePrefix, meant, '?');
   if (const auto key = nearest_spelling(suffix, policy_keys()); !key.empty())
     return cat("set '", key, "' in a policy, or with --set");
-  return cat("unset it; the shim reads ", kVariablePrefix, join(kUserVariables, cat(", ", kVariablePrefix)));
+  return cat("unset it; the shim reads ", hook::kVariablePrefix,
+             join(kUserVariables, cat(", ", hook::kVariablePrefix)));
 }
 
 void check_own_variables(Observations& problems) {
-  const std::string prefix = kVariablePrefix;
+  const std::string prefix = hook::kVariablePrefix;
   for (char** next = environ; *next != nullptr; ++next) {
     const std::string_view setting = *next;
     const std::string_view name = setting.substr(0, setting.find('='));
@@ -95,7 +99,7 @@ void check_own_variables(Observations& problems) {
 }  // namespace
 
 Observations check_policy(Examination& examination) {
-  Setup& setup = examination.setup;
+  gather::Setup& setup = examination.setup;
   setup.policy = load_policy({});
   Observations faults;
   const auto blame = [&faults](const Error& error) {
@@ -105,8 +109,8 @@ Observations check_policy(Examination& examination) {
 
   Layers layers = examination.flags;
   try {
-    const auto nvcc = find_program("nvcc");
-    layers = gather_layers(examination.flags, nvcc ? mirror_holding(*nvcc) : std::nullopt);
+    const auto nvcc = os::find_program("nvcc");
+    layers = gather::gather_layers(examination.flags, nvcc ? gather::mirror_holding(*nvcc) : std::nullopt);
   } catch (const Error& error) {
     blame(error);
   }
@@ -116,7 +120,7 @@ Observations check_policy(Examination& examination) {
     setup.layers.push_back(layer);
     try {
       setup.policy = load_policy(setup.layers);
-      if (layer.kind != Layer::Kind::optional_file || path_exists(layer.text))
+      if (layer.kind != Layer::Kind::optional_file || os::path_exists(layer.text))
         sources.push_back(layer.kind == Layer::Kind::assignment ? layer.origin : layer.text);
     } catch (const Error& error) {
       setup.layers.pop_back();
@@ -128,15 +132,15 @@ Observations check_policy(Examination& examination) {
 }
 
 Observations check_toolkit(Examination& examination) {
-  Setup& setup = examination.setup;
+  gather::Setup& setup = examination.setup;
   const auto& [named, place] = setup.policy.toolkit;
-  setup.nvcc = named.empty() ? find_nvcc() : find_named_nvcc(named, to_string(place));
-  setup.toolkit = probe_toolkit(real_path(setup.nvcc));
+  setup.nvcc = named.empty() ? gather::find_nvcc() : gather::find_named_nvcc(named, to_string(place));
+  setup.toolkit = gather::probe_toolkit(os::real_path(setup.nvcc));
   const Toolkit& toolkit = setup.toolkit;
   constexpr const char* kReinstall =
       "install all parts of one CUDA release, the runtime's development files among them";
   if (toolkit.support.empty()) {
-    const Captured reply = capture(pristine_call(toolkit, {"--version"}));
+    const os::Captured reply = os::capture(gather::pristine_call(toolkit, {"--version"}));
     return {{Health::fault, cat(toolkit.nvcc, " does not answer as nvcc does:\n", trim(reply.output)),
              kReinstall}};
   }
@@ -146,7 +150,7 @@ Observations check_toolkit(Examination& examination) {
   if (headers == toolkit.version) return {sound};
   // nvcc says where its headers are only if it has a host compiler, which a later check is about.
   if (toolkit.root.empty() &&
-      capture(pristine_call(toolkit, {"--dryrun", "-E", "-x", "cu", "/dev/null"})).status != 0)
+      os::capture(gather::pristine_call(toolkit, {"--dryrun", "-E", "-x", "cu", "/dev/null"})).status != 0)
     return {sound};
   return {{headers && headers->major == toolkit.version.major ? Health::warning : Health::fault,
            cat(describe_toolkit(toolkit), " has ",
@@ -163,23 +167,23 @@ Observations check_environment(Examination& examination) {
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
     check_include_variable(name, toolkit, problems);
   check_own_variables(problems);
-  if (variable_is_on("NVCC_SHIM_DISABLE"))
+  if (os::variable_is_on("NVCC_SHIM_DISABLE"))
     problems.push_back({Health::warning, "NVCC_SHIM_DISABLE is set, so the shim cures nothing", "unset it"});
   return or_else_ok(std::move(problems), "no variable names another toolkit");
 }
 
 Observations check_path(Examination& examination) {
   std::vector<fs::path> programs;
-  for (const fs::path& directory : search_path()) {
+  for (const fs::path& directory : os::search_path()) {
     const fs::path nvcc = directory / "nvcc";
     // A compiler cache's link passes the call on to the next.
-    if (is_program(nvcc) && !real_path(nvcc).native().ends_with("ccache")) programs.push_back(nvcc);
+    if (os::is_program(nvcc) && !os::real_path(nvcc).native().ends_with("ccache")) programs.push_back(nvcc);
   }
   constexpr const char* kOnlyUnderRun = "; builds reach the shim under 'nvcc-shim run'";
   if (programs.empty()) return {{Health::ok, cat("there is no nvcc on PATH", kOnlyUnderRun)}};
   const fs::path& first = programs.front();
-  if (is_shim(first)) return {{Health::ok, cat("the first nvcc on PATH is the shim (", first, ')')}};
-  if (const auto shim = std::ranges::find_if(programs, is_shim); shim != programs.end()) {
+  if (gather::is_shim(first)) return {{Health::ok, cat("the first nvcc on PATH is the shim (", first, ')')}};
+  if (const auto shim = std::ranges::find_if(programs, gather::is_shim); shim != programs.end()) {
     return {{Health::warning, cat(first, " comes before the shim on PATH, so builds go round the shim"),
              cat("put ", shim->parent_path(), " first, or build under 'nvcc-shim run'")}};
   }
@@ -191,4 +195,4 @@ Observations check_path(Examination& examination) {
   return {{Health::ok, cat("the first nvcc on PATH is the toolkit's own", kOnlyUnderRun)}};
 }
 
-}  // namespace shim
+}  // namespace shim::doctor

@@ -5,10 +5,10 @@
 #include "audit/coverage.hpp"
 #include "audit/scan.hpp"
 #include "doctor/checks.hpp"
-#include "plan/execute.hpp"
-#include "process/child.hpp"
+#include "execute/execute.hpp"
+#include "os/child.hpp"
 
-namespace shim {
+namespace shim::doctor {
 namespace {
 
 // The shim is static and cannot load the driver. The program does so by hand, since it must link without one.
@@ -99,8 +99,8 @@ void check_gpu(Gpu gpu, const Examination& examination, Observations& problems) 
                         "use a newer toolkit"});
   }
   if (policy.targets.only.value.empty() || !has_cubin) return;
-  for (const Binary& trial : scan_paths({examination.trial}).binaries) {
-    if (coverage({gpu}, trial.code) != Coverage::none) continue;
+  for (const audit::Binary& trial : audit::scan_paths({examination.trial}).binaries) {
+    if (audit::coverage({gpu}, trial.code) != audit::Coverage::none) continue;
     problems.push_back(
         {Health::warning, cat("the policy's targets leave out this machine's GPU, ", gpu),
          cat("add it to targets.only (", policy.targets.only.place, "), to run the results here")});
@@ -110,17 +110,17 @@ void check_gpu(Gpu gpu, const Examination& examination, Observations& problems) 
 }  // namespace
 
 Observations check_compile(Examination& examination) {
-  const auto folder = scratch_path(cat("doctor ", getpid()));
+  const auto folder = os::scratch_path(cat("doctor ", getpid()));
   if (folder) examination.scratch.emplace(*folder);
-  if (!folder || !write_atomically(*folder / "trial.cu", kTrialSource))
+  if (!folder || !os::write_atomically(*folder / "trial.cu", kTrialSource))
     return {{Health::fault, "there is nowhere to write a trial program", "make /tmp writable"}};
   const fs::path program = *folder / "trial";
-  const Plan plan = plan_call({{*folder / "trial.cu", "-o", program, "-ldl"}}, examination.setup);
-  prepare(plan, examination.setup);
-  std::optional<ScratchDirectory> intermediates;
+  const plan::Plan plan = plan::plan_call({{*folder / "trial.cu", "-o", program, "-ldl"}}, examination.setup);
+  execute::prepare(plan, examination.setup);
+  std::optional<os::ScratchDirectory> intermediates;
   if (!plan.rewrite.scratch_directory.empty()) intermediates.emplace(plan.rewrite.scratch_directory);
-  const Captured build = capture(plan.invocation);
-  if (build.status != 0 || !is_plain_file(program))
+  const os::Captured build = os::capture(plan.invocation);
+  if (build.status != 0 || !os::is_plain_file(program))
     return {{Health::fault, cat("a small program does not build:\n", first_lines(build.output)),
              cure_for_compile(build.output)}};
   examination.trial = program;
@@ -128,8 +128,8 @@ Observations check_compile(Examination& examination) {
 }
 
 Observations check_driver(Examination& examination) {
-  const Setup& setup = examination.setup;
-  const Captured reply = capture({{examination.trial}});
+  const gather::Setup& setup = examination.setup;
+  const os::Captured reply = os::capture({{examination.trial}});
   if (reply.status != 0)
     return {{Health::skipped, cat("the trial program does not run here: ", first_lines(reply.output))}};
   const auto number = [&](std::string_view name) {
@@ -157,4 +157,4 @@ Observations check_driver(Examination& examination) {
   return or_else_ok(std::move(problems), cat("for CUDA ", version, ", with GPU ", join(gpus, ", ")));
 }
 
-}  // namespace shim
+}  // namespace shim::doctor

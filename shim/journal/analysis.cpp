@@ -4,7 +4,7 @@
 
 #include "targets/sharing.hpp"
 
-namespace shim {
+namespace shim::journal {
 namespace {
 
 constexpr int kLeastWorthwhilePercent = 5;
@@ -101,4 +101,4 @@ Analysis analyse(const Build& build) {
   return analysis;
 }
 
-}  // namespace shim
+}  // namespace shim::journal

@@ -5,7 +5,7 @@
 
 // Where a build's time went, and what would make it shorter.
 
-namespace shim {
+namespace shim::journal {
 
 /// All steps of one kind for one target.
 struct StepTotal {
@@ -35,4 +35,4 @@ struct Analysis {
 
 Analysis analyse(const Build& build);
 
-}  // namespace shim
+}  // namespace shim::journal

@@ -4,7 +4,7 @@
 
 #include "journal/timeline.hpp"
 
-namespace shim {
+namespace shim::journal {
 namespace {
 
 /// A build tool that clears the environment still leaves the mirror and the time to go by.
@@ -72,4 +72,4 @@ Build gather_build(const Records& records, const std::optional<RunRecord>& run) 
   return build;
 }
 
-}  // namespace shim
+}  // namespace shim::journal

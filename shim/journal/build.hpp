@@ -4,7 +4,7 @@
 
 #include "journal/records.hpp"
 
-namespace shim {
+namespace shim::journal {
 
 /// The calls that a report is about, and their totals.
 struct Build {
@@ -35,4 +35,4 @@ std::optional<RunRecord> last_run(const Records& records);
 /// The calls of `run`, or all of them.
 Build gather_build(const Records& records, const std::optional<RunRecord>& run);
 
-}  // namespace shim
+}  // namespace shim::journal

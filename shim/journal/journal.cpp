@@ -9,9 +9,9 @@
 #include <cstdio>
 #include <thread>
 
-#include "base/directories.hpp"
+#include "os/directories.hpp"
 
-namespace shim {
+namespace shim::journal {
 namespace {
 
 constexpr const char* kCurrentName = "current";
@@ -29,9 +29,9 @@ bool has_changed_since(const fs::path& path, Duration since) {
 
 void Journal::append(std::string_view record) const {
   const fs::path current = directory_ / kCurrentName;
-  const Descriptor file = open_private_file(current, O_WRONLY | O_APPEND | O_CREAT);
+  const os::Descriptor file = os::open_private_file(current, O_WRONLY | O_APPEND | O_CREAT);
   struct stat written {};
-  if (!file || !write_all(file.get(), record) || fstat(file.get(), &written) != 0) return;
+  if (!file || !os::write_all(file.get(), record) || fstat(file.get(), &written) != 0) return;
   if (static_cast<std::uint64_t>(written.st_size) < kFileLimit.bytes) return;
   // Of the calls that find it full, only one may move it, or the next would push it out with an empty file.
   struct stat named {};
@@ -57,13 +57,13 @@ Records Journal::read(Duration since) const {
   files.insert(files.end(), {directory_ / kPreviousName, directory_ / kCurrentName});
   std::string text;
   for (const fs::path& path : files) {
-    if (has_changed_since(path, since)) text += read_file(path, kFileLimit * 2).value_or("");
+    if (has_changed_since(path, since)) text += os::read_file(path, kFileLimit * 2).value_or("");
   }
   return parse_journal(text);
 }
 
-Descriptor Journal::hold() const {
-  Descriptor directory = open_directory();
+os::Descriptor Journal::hold() const {
+  os::Descriptor directory = open_directory();
   // Without a run at work, the files of the last one have served.
   if (flock(directory.get(), LOCK_EX | LOCK_NB) == 0) {
     for (const fs::path& path : earlier_files()) unlink(path.c_str());
@@ -75,15 +75,15 @@ Descriptor Journal::hold() const {
   return directory;
 }
 
-Descriptor Journal::open_directory() const {
-  return above_standard_streams(open(directory_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+os::Descriptor Journal::open_directory() const {
+  return os::above_standard_streams(open(directory_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
 std::vector<fs::path> Journal::earlier_files() const {
-  std::vector<fs::path> files = list_directory(directory_);
+  std::vector<fs::path> files = os::list_directory(directory_);
   std::erase_if(files,
                 [](const fs::path& path) { return !path.filename().native().starts_with(kEarlierPrefix); });
   return files;
 }
 
-}  // namespace shim
+}  // namespace shim::journal

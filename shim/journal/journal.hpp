@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/files.hpp"
 #include "journal/records.hpp"
+#include "os/files.hpp"
 
-namespace shim {
+namespace shim::journal {
 
 /// In the user's state directory.
 inline constexpr const char* kJournalDirectory = "journal";
@@ -22,14 +22,14 @@ class Journal {
   Records read(Duration since = {}) const;
 
   /// Keeps all that is written while the descriptor is open, until the journal next fills up after that.
-  Descriptor hold() const;
+  os::Descriptor hold() const;
 
  private:
   void rotate() const;
-  Descriptor open_directory() const;
+  os::Descriptor open_directory() const;
   std::vector<fs::path> earlier_files() const;
 
   fs::path directory_;
 };
 
-}  // namespace shim
+}  // namespace shim::journal

@@ -1,8 +1,7 @@
 #include "base/json.hpp"
 #include "journal/analysis.hpp"
-#include "journal/views.hpp"
 
-namespace shim {
+namespace shim::journal {
 namespace {
 
 double json_seconds(Duration time) {
@@ -188,4 +187,4 @@ std::string report_as_trace(const Build& build) {
   return format_json({{"displayTimeUnit", "ms"}, {"traceEvents", events}});
 }
 
-}  // namespace shim
+}  // namespace shim::journal

@@ -3,7 +3,7 @@
 #include <cctype>
 #include <span>
 
-namespace shim {
+namespace shim::journal {
 namespace {
 
 constexpr int kJournalVersion = 1;
@@ -236,4 +236,4 @@ Records parse_journal(std::string_view text) {
   return records;
 }
 
-}  // namespace shim
+}  // namespace shim::journal

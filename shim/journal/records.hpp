@@ -7,7 +7,7 @@
 // any number of NAME=VALUE, and a full stop that shows it to be whole. Times are in microseconds, and sizes
 // in bytes.
 
-namespace shim {
+namespace shim::journal {
 
 struct RecordedChange {
   std::string rule;
@@ -87,4 +87,4 @@ std::optional<StepRecord> parse_step(std::string_view text);
 /// Takes any text. Lines that are not records are counted and skipped, and unknown fields are ignored.
 Records parse_journal(std::string_view text);
 
-}  // namespace shim
+}  // namespace shim::journal

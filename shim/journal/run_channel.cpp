@@ -6,13 +6,14 @@
 #include <unistd.h>
 
 #include "base/digest.hpp"
-#include "base/directories.hpp"
 #include "base/quoting.hpp"
-#include "base/terminal.hpp"
-#include "intercept/protocol.hpp"
+#include "hook/protocol.hpp"
 #include "journal/journal.hpp"
+#include "os/directories.hpp"
+#include "os/environment.hpp"
+#include "os/terminal.hpp"
 
-namespace shim {
+namespace shim::journal {
 namespace {
 
 constexpr std::string_view kNoteTag = "note\t";
@@ -24,21 +25,21 @@ constexpr std::string_view kNotesPrefix = "notes.";  // the rest of the name is 
 
 /// That of the `run` above, if one can be traced: a build tool may have changed HOME, or cleared everything.
 std::optional<fs::path> journal_directory(const fs::path& notes, const std::optional<fs::path>& mirror) {
-  if (!notes.empty() && is_plain_file(notes)) return notes.parent_path();
+  if (!notes.empty() && os::is_plain_file(notes)) return notes.parent_path();
   if (mirror && mirror->parent_path().filename() == "mirrors") {
     fs::path beside = mirror->parent_path().parent_path() / kJournalDirectory;
     struct stat status {};
     if (lstat(beside.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid())
       return beside;
   }
-  return writable_directory(Storage::state, kJournalDirectory);
+  return os::writable_directory(os::Storage::state, kJournalDirectory);
 }
 
 /// Those of a `run` that was killed. A living one holds a lock on its own.
 void remove_abandoned_notes(const fs::path& directory) {
-  for (const fs::path& path : list_directory(directory)) {
+  for (const fs::path& path : os::list_directory(directory)) {
     if (!path.filename().native().starts_with(kNotesPrefix)) continue;
-    const Descriptor file = open_private_file(path, O_RDONLY);
+    const os::Descriptor file = os::open_private_file(path, O_RDONLY);
     std::error_code gone;
     const bool is_new =
         fs::last_write_time(path, gone) > fs::file_time_type::clock::now() - std::chrono::hours(1);
@@ -50,19 +51,19 @@ void remove_abandoned_notes(const fs::path& directory) {
 bool send(std::string_view tag, const Strings& texts) {
   if (!is_under_run()) return false;
   const std::string joined = join(texts, "\n");
-  const Descriptor file = open_private_file(variable(kRunVariable), O_WRONLY | O_APPEND);
-  return file && write_all(file.get(),
-                           join(split(joined, "\n"), "", [tag](auto line) { return cat(tag, line, '\n'); }));
+  const os::Descriptor file = os::open_private_file(os::variable(hook::kRunVariable), O_WRONLY | O_APPEND);
+  return file && os::write_all(file.get(), join(split(joined, "\n"), "",
+                                                [tag](auto line) { return cat(tag, line, '\n'); }));
 }
 
 }  // namespace
 
 void deliver_notes(const Strings& notes) {
-  if (!notes.empty() && !send(kNoteTag, notes)) say(join(notes, "\n"));
+  if (!notes.empty() && !send(kNoteTag, notes)) os::say(join(notes, "\n"));
 }
 
 void deliver_note_once(std::string_view topic, const std::string& note) {
-  if (!send(cat(kTopicTag, topic, '\t'), {note})) say(note);
+  if (!send(cat(kTopicTag, topic, '\t'), {note})) os::say(note);
 }
 
 void deliver_cure(const std::string& name, const std::string& note) {
@@ -72,29 +73,29 @@ void deliver_cure(const std::string& name, const std::string& note) {
 
 void deliver_advice(const Strings& advice) {
   if (advice.empty()) return;
-  say(join(advice, "\n"));
+  os::say(join(advice, "\n"));
   send(kAdviceTag, advice);
 }
 
 void announce_nvcc_call() { send(kCallTag, {"called"}); }
 
 void record_call(CallRecord call, const std::optional<fs::path>& mirror) {
-  const fs::path notes = variable(kRunVariable);
+  const fs::path notes = os::variable(hook::kRunVariable);
   call.run = text_after(notes.filename().native(), kNotesPrefix, "/");
   if (mirror) call.mirror = fingerprint(mirror->native());
   if (const auto directory = journal_directory(notes, mirror))
     Journal(*directory).append(format_record(call));
 }
 
-bool is_under_run() { return !variable(kRunVariable).empty(); }
+bool is_under_run() { return !os::variable(hook::kRunVariable).empty(); }
 
 RunChannel::RunChannel(const fs::path& mirror, const Strings& command)
     : run_{{}, fingerprint(mirror.native()), shell_join(command), unix_time(), {}, {}} {
-  const auto directory = writable_directory(Storage::state, kJournalDirectory);
+  const auto directory = os::writable_directory(os::Storage::state, kJournalDirectory);
   if (!directory) return;
   remove_abandoned_notes(*directory);
   std::string path = *directory / cat(kNotesPrefix, "XXXXXX");
-  reader_ = Descriptor(mkostemp(path.data(), O_CLOEXEC));
+  reader_ = os::Descriptor(mkostemp(path.data(), O_CLOEXEC));
   if (!reader_) return;
   flock(reader_.get(), LOCK_EX | LOCK_NB);
   file_ = path;
@@ -109,7 +110,7 @@ RunChannel::~RunChannel() {
 }
 
 EnvironmentChanges RunChannel::variables() const {
-  return {{kRunVariable, reader_ ? std::optional(file_.native()) : std::nullopt}};
+  return {{hook::kRunVariable, reader_ ? std::optional(file_.native()) : std::nullopt}};
 }
 
 void RunChannel::receive() {
@@ -126,18 +127,18 @@ void RunChannel::receive() {
 void RunChannel::take(std::string_view line) {
   const std::string_view text = line.substr(line.find('\t') + 1);
   if (line.starts_with(kCallTag)) {
-    tidings_.saw_nvcc = true;
+    messages_.saw_nvcc = true;
   } else if (line.starts_with(kCureTag)) {
-    tidings_.cures.emplace_back(text);
+    messages_.cures.emplace_back(text);
   } else if (line.starts_with(kAdviceTag)) {
-    tidings_.advice.emplace_back(text);
-  } else if (line.starts_with(kUnwatchedTag)) {
-    tidings_.unwatched.emplace_back(text);
+    messages_.advice.emplace_back(text);
+  } else if (line.starts_with(hook::kUnwatchedTag)) {
+    messages_.unwatched.emplace_back(text);
   } else if (line.starts_with(kTopicTag)) {
     const std::size_t end = text.find('\t');
-    if (lines_seen_.emplace(cat(kTopicTag, text.substr(0, end))).second) say(text.substr(end + 1));
+    if (lines_seen_.emplace(cat(kTopicTag, text.substr(0, end))).second) os::say(text.substr(end + 1));
   } else {
-    say(text);
+    os::say(text);
   }
 }
 
@@ -151,4 +152,4 @@ Build RunChannel::build() const {
   return gather_build(reader_ ? Journal(file_.parent_path()).read(run_.start) : Records(), run_);
 }
 
-}  // namespace shim
+}  // namespace shim::journal

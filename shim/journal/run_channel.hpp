@@ -2,13 +2,14 @@
 
 #include <set>
 
-#include "base/environment.hpp"
+#include "base/effects.hpp"
 #include "journal/build.hpp"
+#include "os/files.hpp"
 
 // How the calls of a build reach the `run` above them, whose stderr the build tool cannot swallow: by lines
 // of a tag, a tab and a text, in one file.
 
-namespace shim {
+namespace shim::journal {
 
 /// Hands a call's notes to the `run` above it, which says each once, or prints them where there is none.
 void deliver_notes(const Strings& notes);
@@ -26,7 +27,7 @@ void record_call(CallRecord call, const std::optional<fs::path>& mirror);
 bool is_under_run();
 
 /// What the calls have told, each thing once and in order.
-struct Tidings {
+struct Messages {
   bool saw_nvcc = false;
   Strings cures;
   Strings advice;
@@ -44,7 +45,7 @@ class RunChannel {
   EnvironmentChanges variables() const;
   /// Takes in what has arrived, and prints each note that is new.
   void receive();
-  const Tidings& tidings() const { return tidings_; }
+  const Messages& messages() const { return messages_; }
 
   /// Records the end of the run.
   void finish(int status);
@@ -56,11 +57,11 @@ class RunChannel {
 
   RunRecord run_;
   fs::path file_;
-  Descriptor reader_;
-  Descriptor journal_hold_;
+  os::Descriptor reader_;
+  os::Descriptor journal_hold_;
   std::string partial_line_;
   std::set<std::string, std::less<>> lines_seen_;
-  Tidings tidings_;
+  Messages messages_;
 };
 
-}  // namespace shim
+}  // namespace shim::journal

@@ -1,10 +1,9 @@
 #include <cmath>
 
-#include "base/terminal.hpp"
+#include "base/format.hpp"
 #include "journal/analysis.hpp"
-#include "journal/views.hpp"
 
-namespace shim {
+namespace shim::journal {
 namespace {
 
 constexpr std::size_t kRowsShown = 15;
@@ -132,4 +131,4 @@ std::string report_as_text(const Build& build, const Painter& paint) {
   return text;
 }
 
-}  // namespace shim
+}  // namespace shim::journal

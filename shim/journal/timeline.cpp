@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace shim {
+namespace shim::journal {
 namespace {
 
 struct StepCounts {
@@ -114,4 +114,4 @@ CoreUse use_of_cores(const std::vector<CallRecord>& compiles, const std::vector<
   return use;
 }
 
-}  // namespace shim
+}  // namespace shim::journal

@@ -4,7 +4,7 @@
 
 // What the times of calls and steps say together.
 
-namespace shim {
+namespace shim::journal {
 
 struct Interval {
   Duration start;
@@ -37,4 +37,4 @@ struct CoreUse {
 /// `beside` has the compiles of other builds, which share the cores.
 CoreUse use_of_cores(const std::vector<CallRecord>& compiles, const std::vector<CallRecord>& beside);
 
-}  // namespace shim
+}  // namespace shim::journal

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/terminal.hpp"
+#include "base/format.hpp"
 #include "journal/build.hpp"
 
-namespace shim {
+namespace shim::journal {
 
 /// One line.
 std::string summarise(const Build& build);
@@ -14,4 +14,4 @@ std::string report_as_json(const Build& build);
 /// In the Trace Event format, which Perfetto opens. Calls that overlap get a track each, and so do steps.
 std::string report_as_trace(const Build& build);
 
-}  // namespace shim
+}  // namespace shim::journal

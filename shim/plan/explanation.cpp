@@ -6,17 +6,17 @@
 #include "base/quoting.hpp"
 #include "targets/serving.hpp"
 
-namespace shim {
+namespace shim::plan {
 namespace {
 
 /// The toolkit's GPUs, and any other that the call names.
-Gpus gpus_of_interest(const Rewrite& rewrite, const Toolkit& toolkit) {
+Gpus gpus_of_interest(const passes::Rewrite& rewrite, const Toolkit& toolkit) {
   std::set<Gpu> gpus(toolkit.support.gpus().begin(), toolkit.support.gpus().end());
   for (const Image& image : rewrite.images_before) gpus.insert(image.arch.gpu);
   return {gpus.begin(), gpus.end()};
 }
 
-std::string describe_change(const AppliedChange& change, const Painter& paint) {
+std::string describe_change(const passes::AppliedChange& change, const Painter& paint) {
   std::string text = cat(paint(Style::bold, change.rule), ": ", change.reason, ' ',
                          paint(Style::dim, cat('(', change.place, ')')), '\n');
   for (const Argument& argument : change.removed) {
@@ -28,7 +28,7 @@ std::string describe_change(const AppliedChange& change, const Painter& paint) {
   return text + '\n';
 }
 
-std::string describe_service(const Rewrite& rewrite, const Toolkit& toolkit) {
+std::string describe_service(const passes::Rewrite& rewrite, const Toolkit& toolkit) {
   std::vector<Strings> rows = {{"GPU"}, {"before"}, {"after"}};
   const auto cell = [](Service level) { return level == Service::none ? "-" : to_string(level); };
   for (const Gpu gpu : gpus_of_interest(rewrite, toolkit)) {
@@ -48,7 +48,7 @@ Strings describe_course(const Plan& plan) {
   if (plan.needs_mirror) lines.emplace_back("First the mirror that holds this nvcc would be made.");
   if (plan.job && plan.job->cluster)
     lines.push_back(cat("cicc and ptxas run through ", shell_join(plan.job->cluster->launcher), '.'));
-  if (plan.job && !plan.job->never_waits && !plan.step_door.empty())
+  if (plan.job && !plan.job->never_waits && !plan.step_hook.empty())
     lines.emplace_back("Each of its steps waits for a core and for memory.");
   if (plan.job && plan.job->asks_for_huge_pages)
     lines.emplace_back("Its compilers ask the kernel for huge pages.");
@@ -62,7 +62,7 @@ Strings describe_course(const Plan& plan) {
   return lines;
 }
 
-Json change_as_json(const AppliedChange& change) {
+Json change_as_json(const passes::AppliedChange& change) {
   const auto removed = [](const Argument& argument) {
     return Json{{"words", argument.words}, {"origin", to_string(argument.origin)}};
   };
@@ -91,7 +91,7 @@ Json environment_as_json(const EnvironmentChanges& changes) {
 }  // namespace
 
 std::string explain(const Plan& plan, const Toolkit& toolkit, const Painter& paint) {
-  const Rewrite& rewrite = plan.rewrite;
+  const passes::Rewrite& rewrite = plan.rewrite;
   std::string text;
   if (!plan.why_unchanged.empty()) {
     text = cat("The call goes to ", fs::path(plan.invocation.argv[0]).filename(),
@@ -99,7 +99,7 @@ std::string explain(const Plan& plan, const Toolkit& toolkit, const Painter& pai
   } else if (rewrite.changes.empty()) {
     text = cat("Nothing to change for CUDA ", toolkit.version, ".\n\n");
   }
-  for (const AppliedChange& change : rewrite.changes) text += describe_change(change, paint);
+  for (const passes::AppliedChange& change : rewrite.changes) text += describe_change(change, paint);
   if (!rewrite.images_after.empty()) text += describe_service(rewrite, toolkit);
   for (const std::string& note : rewrite.notes) {
     if (note.starts_with("warning:")) text += paint(Style::yellow, note) + "\n\n";
@@ -109,7 +109,7 @@ std::string explain(const Plan& plan, const Toolkit& toolkit, const Painter& pai
 }
 
 std::string explain_as_json(const Plan& plan, const Toolkit& toolkit) {
-  const Rewrite& rewrite = plan.rewrite;
+  const passes::Rewrite& rewrite = plan.rewrite;
   const Gpus gpus = gpus_of_interest(rewrite, toolkit);
   const Json serves = {{"before", service_as_json(gpus, rewrite.images_before)},
                        {"after", service_as_json(gpus, rewrite.images_after)}};
@@ -117,7 +117,7 @@ std::string explain_as_json(const Plan& plan, const Toolkit& toolkit) {
       {{"version", 1},
        {"argv", plan.invocation.argv},
        {"env", environment_as_json(plan.invocation.environment)},
-       {"step_env", environment_as_json(plan.step_door)},
+       {"step_env", environment_as_json(plan.step_hook)},
        {"files", json_array(plan.files, [](const PlannedFile& file) { return file.path.native(); })},
        {"course", describe_course(plan)},
        {"changes", json_array(rewrite.changes, change_as_json)},
@@ -126,4 +126,4 @@ std::string explain_as_json(const Plan& plan, const Toolkit& toolkit) {
        {"unchanged_because", text_or_null(plan.why_unchanged)}});
 }
 
-}  // namespace shim
+}  // namespace shim::plan

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "base/terminal.hpp"
+#include "base/format.hpp"
 #include "plan/plan.hpp"
 
-namespace shim {
+namespace shim::plan {
 
 /// For people. The last line is the command, ready for a shell.
 std::string explain(const Plan& plan, const Toolkit& toolkit, const Painter& paint);
 
 std::string explain_as_json(const Plan& plan, const Toolkit& toolkit);
 
-}  // namespace shim
+}  // namespace shim::plan

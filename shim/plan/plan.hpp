@@ -1,12 +1,11 @@
 #pragma once
 
-#include "clients/compiler_cache.hpp"
-#include "process/held_output.hpp"
-#include "rewrite/rewrite.hpp"
-#include "schedule/job.hpp"
-#include "setup/setup.hpp"
+#include "gather/setup.hpp"
+#include "passes/rewrite.hpp"
+#include "project/compiler_cache.hpp"
+#include "scheduler/job.hpp"
 
-namespace shim {
+namespace shim::plan {
 
 /// A call as the build made it, with what its earlier attempts have shown.
 struct Attempt {
@@ -21,7 +20,7 @@ struct Attempt {
 /// What the shim will do about one attempt. `--explain` shows it, and `execute` does it.
 struct Plan {
   Invocation invocation;
-  Rewrite rewrite = {};
+  passes::Rewrite rewrite = {};
   std::string why_unchanged = {};  ///< set if the shim gave up on the call
 
   // Before it runs.
@@ -31,8 +30,8 @@ struct Plan {
 
   // While it runs. With none of these, and nothing to do afterwards, the shim becomes the compiler.
   Hold hold = Hold::nothing;
-  std::optional<Job> job = {};        ///< it shares the machine with other calls
-  EnvironmentChanges step_door = {};  ///< sends nvcc's steps through the shim
+  std::optional<scheduler::Job> job = {};  ///< it shares the machine with other calls
+  EnvironmentChanges step_hook = {};       ///< sends nvcc's steps through the shim
 
   // After it has succeeded.
   std::vector<OutputEdit> output_edits = {};
@@ -40,7 +39,7 @@ struct Plan {
   // After it has failed. A cure, or a cache that is out of order, leads to another attempt.
   bool is_diagnosed = false;
   bool may_cure = false;
-  std::optional<CompilerCache> cache = {};
+  std::optional<project::CompilerCache> cache = {};
 
   bool runs_as_child() const {
     return hold != Hold::nothing || job || cache || !output_edits.empty() ||
@@ -49,7 +48,7 @@ struct Plan {
 };
 
 /// Writes nothing but caches of facts. Throws an Error if the call must stop.
-Plan plan_call(const Attempt& attempt, const Setup& setup);
+Plan plan_call(const Attempt& attempt, const gather::Setup& setup);
 
 /// The call as it came.
 Plan plan_unchanged(const Attempt& attempt, const fs::path& nvcc, std::string why);
@@ -57,4 +56,4 @@ Plan plan_unchanged(const Attempt& attempt, const fs::path& nvcc, std::string wh
 /// Why the shim must keep out of every call in this environment, if it must.
 std::optional<std::string> reason_to_stand_aside();
 
-}  // namespace shim
+}  // namespace shim::plan

@@ -11,7 +11,7 @@
 
 #include "base/error.hpp"
 
-namespace shim {
+namespace shim::inline policy {
 namespace {
 
 constexpr std::size_t kDeepestNesting = 16;
@@ -275,4 +275,4 @@ std::size_t Value::one_of(const std::vector<std::string_view>& names) const {
   return static_cast<std::size_t>(found - names.begin());
 }
 
-}  // namespace shim
+}  // namespace shim::inline policy

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "base/byte_size.hpp"
 #include "policy/policy.hpp"
 
-namespace shim {
+namespace shim::inline policy {
 
 /// A YAML value with its place, free of anchors, merges and duplicate keys. Its accessors throw an Error
 /// that says where the value is, and what was expected there.
@@ -33,4 +34,4 @@ inline constexpr ByteSize kLargestPolicy = mebibytes(1);
 /// Reads one YAML document in UTF-8 or UTF-16. `source` names it in places and errors.
 Value parse_document(std::string_view bytes, const std::string& source);
 
-}  // namespace shim
+}  // namespace shim::inline policy

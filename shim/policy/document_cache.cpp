@@ -1,11 +1,11 @@
 #include "policy/document_cache.hpp"
 
-#include "base/environment.hpp"
-#include "base/probe_cache.hpp"
+#include "os/environment.hpp"
+#include "os/probe_cache.hpp"
 
 // A value is kept as five fields and then its children. A NUL, which no value holds, ends each field.
 
-namespace shim {
+namespace shim::inline policy {
 namespace {
 
 std::string flatten(const Value& value) {
@@ -31,11 +31,11 @@ Value take_value(std::string_view& text, const std::string& source) {
 }  // namespace
 
 Value recall_document(std::string_view bytes, const std::string& source) {
-  const std::string kept = cached(cat("document ", bytes), [&] {
-    return Finding{flatten(parse_document(bytes, source)), {own_executable()}};
+  const std::string kept = os::cached(cat("document ", bytes), [&] {
+    return os::Finding{flatten(parse_document(bytes, source)), {os::own_executable()}};
   });
   std::string_view text = kept;
   return take_value(text, source);
 }
 
-}  // namespace shim
+}  // namespace shim::inline policy

@@ -2,15 +2,16 @@
 
 #include <cctype>
 
-#include "base/environment.hpp"
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "base/quoting.hpp"
-#include "base/terminal.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
 #include "policy/rules.hpp"
 
 // Each kind of value has a codec that reads and shows it, and each key is one row of kKeys.
 
-namespace shim {
+namespace shim::inline policy {
 namespace {
 
 /// Quoted unless YAML is sure to read it back as it is.
@@ -27,7 +28,7 @@ bool is_off(const Value& value) {
 
 /// A name stays a name, to be found on PATH.
 std::string program_at(const Value& value, const fs::path& base) {
-  const fs::path path = expand_home(value.text());
+  const fs::path path = os::expand_home(value.text());
   return contains(path.native(), '/') ? base / path : path;
 }
 
@@ -113,7 +114,7 @@ struct BoolCodec {
 
 struct PathCodec {
   static std::string read(const Value& value, const fs::path& base) {
-    return value.is_null() || value.text().empty() ? fs::path() : base / expand_home(value.text());
+    return value.is_null() || value.text().empty() ? fs::path() : base / os::expand_home(value.text());
   }
   static std::string show(const std::string& path) { return yaml_text(path); }
 };
@@ -333,7 +334,7 @@ void apply_in_section(Policy& policy, const Value& entry, const std::string& sec
 }  // namespace
 
 bool names_release(const std::string& toolkit, const fs::path& base) {
-  return is_dotted_number(toolkit) && (base.empty() || !path_exists(base / toolkit / "bin/nvcc"));
+  return is_dotted_number(toolkit) && (base.empty() || !os::path_exists(base / toolkit / "bin/nvcc"));
 }
 
 void apply_entry(Policy& policy, const Value& entry, const fs::path& base) {
@@ -372,4 +373,4 @@ std::vector<std::string_view> policy_keys() {
   return names;
 }
 
-}  // namespace shim
+}  // namespace shim::inline policy

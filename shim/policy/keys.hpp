@@ -1,8 +1,9 @@
 #pragma once
 
+#include "base/path.hpp"
 #include "policy/document.hpp"
 
-namespace shim {
+namespace shim::inline policy {
 
 /// Lays one top-level entry of a document over `policy`. A relative path in it starts at `base`.
 void apply_entry(Policy& policy, const Value& entry, const fs::path& base);
@@ -16,4 +17,4 @@ std::string describe_policy(const Policy& policy);
 /// Every key with a value, dotted: "targets.only".
 std::vector<std::string_view> policy_keys();
 
-}  // namespace shim
+}  // namespace shim::inline policy

@@ -4,14 +4,14 @@
 #include <cstring>
 
 #include "base/digest.hpp"
-#include "base/directories.hpp"
-#include "base/environment.hpp"
 #include "base/error.hpp"
-#include "base/planned_files.hpp"
+#include "os/directories.hpp"
+#include "os/environment.hpp"
+#include "os/planned_files.hpp"
 #include "policy/keys.hpp"
 #include "policy/presets.hpp"
 
-namespace shim {
+namespace shim::inline policy {
 namespace {
 
 constexpr std::size_t kDeepestExtends = 16;
@@ -37,11 +37,11 @@ bool is_read_once(const fs::path& file) {
     if (file.native().starts_with(own)) return true;
   }
   std::error_code absent;
-  return fs::is_other(file, absent) && real_path(file) != "/dev/null";
+  return fs::is_other(file, absent) && os::real_path(file) != "/dev/null";
 }
 
 std::optional<std::string> read_policy_file(const fs::path& file) {
-  return read_file(file, ByteSize{kLargestPolicy.bytes + 1});  // one more, to show that it is too long
+  return os::read_file(file, ByteSize{kLargestPolicy.bytes + 1});  // one more, to show that it is too long
 }
 
 Error unreadable(const fs::path& file, int reason, const std::string& asker) {
@@ -54,11 +54,11 @@ fs::path save_stream(const fs::path& stream, const std::string& asker) {
   const auto text = read_policy_file(stream);
   if (!text) throw unreadable(stream, errno, asker);
   parse_document(*text, stream);  // so that a fault in the YAML is told by the user's name for it
-  const auto directory = writable_directory(Storage::cache, "policies");
+  const auto directory = os::writable_directory(os::Storage::cache, "policies");
   if (!directory) throw Error(cat(asker, ": there is nowhere to keep what ", stream, " gave; name a file"));
-  remove_older_than(std::chrono::days(30), *directory);  // a mirror has its own copy
+  os::remove_older_than(std::chrono::days(30), *directory);  // a mirror has its own copy
   fs::path file = *directory / (digest(*text) + ".yaml");
-  write_if_different(file, *text);
+  os::write_if_different(file, *text);
   return file;
 }
 
@@ -83,7 +83,7 @@ class Loader {
       if (layer.kind == Layer::Kind::assignment) {
         assign(layer);
       } else if (layer.kind == Layer::Kind::file_or_preset ||
-                 (path_exists(layer.text) && !policy_.files.contains(layer.text))) {
+                 (os::path_exists(layer.text) && !policy_.files.contains(layer.text))) {
         include(layer.text, {}, layer.origin);
       }
     }
@@ -103,8 +103,8 @@ class Loader {
 
   void include(const std::string& name, const fs::path& base, const std::string& asker) {
     const Preset* preset = find_preset(name);
-    const fs::path file = preset != nullptr ? fs::path() : base / expand_home(name);
-    const std::string identity = preset != nullptr ? name : real_path(file).native();
+    const fs::path file = preset != nullptr ? fs::path() : base / os::expand_home(name);
+    const std::string identity = preset != nullptr ? name : os::real_path(file).native();
     if (contains(open_, identity)) {
       throw Error(cat(asker, ": 'extends' goes in a cycle: ", join(open_, " -> "), " -> ", identity));
     }
@@ -158,7 +158,7 @@ class Loader {
   int documents_ = 0;
 };
 
-std::string absolute(std::string_view path) { return fs::absolute(expand_home(path)); }
+std::string absolute(std::string_view path) { return fs::absolute(os::expand_home(path)); }
 
 Layer file_layer(const std::string& file_or_preset, std::string origin) {
   if (file_or_preset.empty()) throw Error(cat(origin, ": name a policy file or a preset"));
@@ -191,7 +191,7 @@ Layer assignment_layer(const std::string& assignment, std::string origin) {
 
 Layers configuration_layers() {
   Layers layers = {{Layer::Kind::optional_file, "/etc/nvcc-shim/policy.yaml", "the system's configuration"}};
-  if (const auto directory = user_directory(Storage::config)) {
+  if (const auto directory = os::user_directory(os::Storage::config)) {
     layers.push_back({Layer::Kind::optional_file, *directory / "policy.yaml", "the user's configuration"});
   }
   return layers;
@@ -203,4 +203,4 @@ Policy load_policy(const Layers& layers, DocumentReader read_document) {
   return Loader(read_document).load(layers);
 }
 
-}  // namespace shim
+}  // namespace shim::inline policy

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "base/path.hpp"
 #include "policy/document.hpp"
 
-namespace shim {
+namespace shim::inline policy {
 
 /// One source of policy. Its text does not depend on the working directory, so a mirror can record it.
 struct Layer {
@@ -31,4 +32,4 @@ using DocumentReader = Value (*)(std::string_view bytes, const std::string& sour
 /// The built-in defaults, with each layer laid over them in turn. Throws an Error.
 Policy load_policy(const Layers& layers, DocumentReader read_document = parse_document);
 
-}  // namespace shim
+}  // namespace shim::inline policy

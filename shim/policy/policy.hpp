@@ -2,12 +2,13 @@
 
 #include <map>
 
-#include "base/files.hpp"
+#include "base/byte_size.hpp"
+#include "base/path.hpp"
 #include "base/version.hpp"
-#include "nvcc/phases.hpp"
+#include "command/phases.hpp"
 #include "targets/target_list.hpp"
 
-namespace shim {
+namespace shim::inline policy {
 
 inline constexpr int kPolicyVersion = 1;
 
@@ -127,4 +128,4 @@ inline std::string_view macro_name(std::string_view definition) {
   return definition.substr(0, definition.find_first_of("=("));
 }
 
-}  // namespace shim
+}  // namespace shim::inline policy

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-namespace shim {
+namespace shim::inline policy {
 
 struct BuiltInFile {
   std::string_view name;
@@ -18,4 +18,4 @@ std::span<const Preset> presets();
 /// Everything under policy/compat/, named by its path from there, in order of name.
 std::span<const BuiltInFile> compat_files();
 
-}  // namespace shim
+}  // namespace shim::inline policy

@@ -3,9 +3,10 @@
 #include <set>
 
 #include "base/quoting.hpp"
-#include "nvcc/parser.hpp"
+#include "command/nvcc_parser.hpp"
+#include "command/words.hpp"
 
-namespace shim {
+namespace shim::inline policy {
 namespace {
 
 constexpr std::string_view kPhaseNames[] = {"preprocess", "compile", "device-link", "link"};
@@ -135,4 +136,4 @@ Strings describe_rule(const Rule& rule) {
   return lines;
 }
 
-}  // namespace shim
+}  // namespace shim::inline policy

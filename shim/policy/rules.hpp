@@ -2,7 +2,7 @@
 
 #include "policy/document.hpp"
 
-namespace shim {
+namespace shim::inline policy {
 
 /// Reads the value of `rules`. A rule takes the place of an earlier one of the same name.
 void add_rules(std::vector<Rule>& rules, const Value& value);
@@ -10,4 +10,4 @@ void add_rules(std::vector<Rule>& rules, const Value& value);
 /// Lines of YAML for all of a rule but its name.
 Strings describe_rule(const Rule& rule);
 
-}  // namespace shim
+}  // namespace shim::inline policy

@@ -3,7 +3,9 @@
 #include <array>
 #include <cctype>
 
-namespace shim {
+#include "base/text.hpp"
+
+namespace shim::inline targets {
 namespace {
 
 constexpr std::string_view kArchMacro = "__CUDA_ARCH__";
@@ -65,4 +67,4 @@ std::vector<ArchTest> find_arch_tests(std::string_view source) {
   return tests;
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

@@ -2,7 +2,7 @@
 
 #include "targets/target.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 
 /// A comparison of `__CUDA_ARCH__` with a number, in a source file.
 struct ArchTest {
@@ -18,4 +18,4 @@ std::string to_string(const ArchTest& test);
 /// Takes any text, and passes over comments and strings.
 std::vector<ArchTest> find_arch_tests(std::string_view source);
 
-}  // namespace shim
+}  // namespace shim::inline targets

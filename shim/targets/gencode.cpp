@@ -1,6 +1,6 @@
 #include "targets/gencode.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 namespace {
 
 bool is_compatible(Arch from, Image image) {
@@ -109,4 +109,4 @@ std::optional<Image> abbreviate_as_arch(const Targets& targets, bool lto) {
   return std::nullopt;
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "targets/target.hpp"
 
 // Targets as the values of nvcc's -gencode, -arch and -code. None stands for a value that has no meaning.
 
-namespace shim {
+namespace shim::inline targets {
 
 std::optional<Targets> parse_gencode(std::string_view value);
 /// One -gencode value for each virtual architecture, in order.
@@ -19,4 +20,4 @@ Targets expand_arch(Image value, bool lto);
 /// The value of -arch that builds exactly these targets, if there is one.
 std::optional<Image> abbreviate_as_arch(const Targets& targets, bool lto);
 
-}  // namespace shim
+}  // namespace shim::inline targets

@@ -4,7 +4,7 @@
 
 #include "targets/serving.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 namespace {
 
 Arch renamed(Arch arch, const Support& support) {
@@ -167,4 +167,4 @@ bool leaves_lock_step(const Targets& before, const Targets& after) {
          std::ranges::count_if(before, opts_in) > std::ranges::count_if(after, opts_in);
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

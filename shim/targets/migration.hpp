@@ -2,7 +2,7 @@
 
 #include "targets/support.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 
 /// A target that is asked for, and a tag that whatever replaces it inherits.
 struct Request {
@@ -35,4 +35,4 @@ std::string lost_by(const Images& before, const Images& after, const Support& su
 /// Whether source that was built with the lock-step warps of GPUs before 7.0 is now built without them.
 bool leaves_lock_step(const Targets& before, const Targets& after);
 
-}  // namespace shim
+}  // namespace shim::inline targets

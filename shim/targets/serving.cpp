@@ -1,6 +1,6 @@
 #include "targets/serving.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 
 bool loads(Gpu gpu, Image image) {
   const Gpu built_for = image.arch.gpu;
@@ -30,4 +30,4 @@ Gpus lost_gpus(const Gpus& gpus, const Images& before, const Images& after) {
   return lost;
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

@@ -4,7 +4,7 @@
 
 // Which GPU loads what.
 
-namespace shim {
+namespace shim::inline targets {
 
 bool loads(Gpu gpu, Image image);
 
@@ -17,4 +17,4 @@ std::string to_string(Service service);
 /// Those of `gpus` that can run `before` and cannot run `after`.
 Gpus lost_gpus(const Gpus& gpus, const Images& before, const Images& after);
 
-}  // namespace shim
+}  // namespace shim::inline targets

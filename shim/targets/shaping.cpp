@@ -4,7 +4,7 @@
 
 #include "targets/serving.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 namespace {
 
 bool is_provided(Image required, const Images& images) {
@@ -112,4 +112,4 @@ void remove_family_twins(Requests& requests) {
   });
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

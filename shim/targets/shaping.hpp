@@ -4,7 +4,7 @@
 
 // The policy's adjustments to a list of supported targets.
 
-namespace shim {
+namespace shim::inline targets {
 
 /// The `named` targets, in which a GPU keeps the `a` and `f` targets by which the build served it. Source
 /// for those may compile for the plain one too, and then do nothing.
@@ -23,4 +23,4 @@ void compact(Requests& requests);
 /// Omits sm_100 beside sm_100f, which serves the same GPUs. nvcc refuses the pair.
 void remove_family_twins(Requests& requests);
 
-}  // namespace shim
+}  // namespace shim::inline targets

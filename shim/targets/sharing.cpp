@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-namespace shim {
+namespace shim::inline targets {
 namespace {
 
 bool takes_part_in_sharing(const Request& request) {
@@ -46,4 +46,4 @@ std::vector<SharedFrontEnd> share_front_ends(Requests& requests) {
   return {shared.begin(), shared.end()};
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

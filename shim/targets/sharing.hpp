@@ -2,7 +2,7 @@
 
 #include "targets/migration.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 
 /// `a` and `f` targets have features of their own, and Tegra chips are a line of their own.
 bool can_share_front_end(Arch arch);
@@ -19,4 +19,4 @@ struct SharedFrontEnd {
 /// that of the lowest, which the same GPUs load.
 std::vector<SharedFrontEnd> share_front_ends(Requests& requests);
 
-}  // namespace shim
+}  // namespace shim::inline targets

@@ -2,7 +2,7 @@
 
 #include "targets/serving.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 
 Support::Support(std::vector<Arch> archs) : archs_(std::move(archs)) {
   std::ranges::sort(archs_);
@@ -42,4 +42,4 @@ std::optional<Image> Support::best_image_for(Gpu gpu, Code code) const {
   return best;
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "targets/target.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 
 /// The architectures that one toolkit builds for. All but `empty` and `has` need at least one plain one.
 class Support {
@@ -28,4 +29,4 @@ class Support {
   Gpus gpus_;
 };
 
-}  // namespace shim
+}  // namespace shim::inline targets

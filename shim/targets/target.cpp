@@ -2,7 +2,9 @@
 
 #include <set>
 
-namespace shim {
+#include "base/text.hpp"
+
+namespace shim::inline targets {
 namespace {
 
 constexpr std::string_view kPrefixes[] = {"sm_", "compute_", "lto_"};  // in the order of Code
@@ -79,4 +81,4 @@ Gpus gpus_listed_in(std::string_view text) {
   return {gpus.begin(), gpus.end()};
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

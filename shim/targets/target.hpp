@@ -2,9 +2,7 @@
 
 #include <compare>
 
-#include "base/text.hpp"
-
-namespace shim {
+namespace shim::inline targets {
 
 /// A compute capability: 8.6 is {86}.
 struct Gpu {
@@ -75,4 +73,4 @@ std::optional<Image> parse_image(std::string_view text);
 /// The GPUs in a list such as "86,90 86", sorted and each once. Other words are passed over.
 Gpus gpus_listed_in(std::string_view text);
 
-}  // namespace shim
+}  // namespace shim::inline targets

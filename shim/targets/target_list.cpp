@@ -6,7 +6,7 @@
 #include "targets/gencode.hpp"
 #include "targets/migration.hpp"
 
-namespace shim {
+namespace shim::inline targets {
 namespace {
 
 /// As torch.utils.cpp_extension reads them.
@@ -187,4 +187,4 @@ std::string format_target_list(const Images& images, std::string_view format) {
   });
 }
 
-}  // namespace shim
+}  // namespace shim::inline targets

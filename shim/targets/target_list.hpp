@@ -4,7 +4,7 @@
 
 // Target lists as people and other tools write them.
 
-namespace shim {
+namespace shim::inline targets {
 
 struct TargetList {
   Images images;
@@ -36,4 +36,4 @@ Images fit_to_format(const Images& images, std::string_view format, const Suppor
 /// A list for the tool that `format` names, one of kListFormats.
 std::string format_target_list(const Images& images, std::string_view format);
 
-}  // namespace shim
+}  // namespace shim::inline targets

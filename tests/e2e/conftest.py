@@ -10,7 +10,7 @@ for ending in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
 
 # Where `each` includes CUDA 11.8, as a slow case. Many other tests ask for targets or options that it lacks.
 CUDA11_FILES = {
-    f"test_{name}.py" for name in ("audit", "cluster", "governor", "option_table", "same_as_nvcc", "targets")
+    f"test_{name}.py" for name in ("audit", "cluster", "scheduler", "option_table", "same_as_nvcc", "targets")
 }
 NOT_FOR_CUDA11 = {"test_random_calls_take_the_same_steps", "test_ptxas_accepts_it_too"}
 

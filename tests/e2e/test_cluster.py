@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from governed import (
+from scheduled import (
     OBSERVED,
     SLOW_KERNEL,
     TWO_TARGETS,

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from governed import TWO_TARGETS, wait_until
+from scheduled import TWO_TARGETS, wait_until
 from sandbox import need, notes, toolkits
 
 # Each name is seen by the host compiler alone, and so not by a cache that goes by `nvcc -E`.

@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from governed import SLOW_KERNEL, TWO_TARGETS, finish, suspend, wait_until, with_fake_steps
+from scheduled import SLOW_KERNEL, TWO_TARGETS, finish, suspend, wait_until, with_fake_steps
 from sandbox import build, need
 
 SETTINGS = Path("/sys/kernel/mm/transparent_hugepage")

@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from governed import report
+from scheduled import report
 from sandbox import PROJECT, notes
 
 

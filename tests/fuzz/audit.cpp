@@ -1,30 +1,31 @@
 // All that audit reads: ELF, fat binaries, cubins, PTX, static libraries and packages.
 
-#include "audit/device_code.hpp"
 #include "audit/presentation.hpp"
 #include "audit/samples.hpp"
+#include "base/error.hpp"
 #include "fuzz_target.hpp"
+#include "object/device_code.hpp"
 
 namespace shim {
 namespace {
 
-Scan scan_of(std::string_view content) {
-  return scan_paths({fuzz_scratch().write("audited", content)}, {mebibytes(4), 100});
+audit::Scan scan_of(std::string_view content) {
+  return audit::scan_paths({fuzz_scratch().write("audited", content)}, {mebibytes(4), 100});
 }
 
 /// Straight from the heap, where AddressSanitizer sees the bounds that it cannot see in a mapped file.
 void read_in_place(std::string_view input) {
   try {
-    if (is_ar(input)) read_ar(input);
-    if (may_hold_device_code(input)) read_device_code(input);
+    if (object::is_ar(input)) object::read_ar(input);
+    if (object::may_hold_device_code(input)) object::read_device_code(input);
   } catch (const Error&) {
     return;
   }
 }
 
-std::string images_in(const Scan& scan) {
-  return join(scan.binaries, "", [](const Binary& binary) {
-    return join(binary.code, "", [](const FatBinary& fat) { return join(fat.images, " ") + ';'; });
+std::string images_in(const audit::Scan& scan) {
+  return join(scan.binaries, "", [](const audit::Binary& binary) {
+    return join(binary.code, "", [](const object::FatBinary& fat) { return join(fat.images, " ") + ';'; });
   });
 }
 
@@ -32,21 +33,22 @@ void fuzz_audit(std::string_view input) {
   read_in_place(input);
   if (input.starts_with("!<thin>")) return;  // it would open whatever files it names
 
-  const Scan scan = scan_of(input);
+  const audit::Scan scan = scan_of(input);
   CHECK(scan.binaries.size() + scan.unreadable.size() > 0);
-  for (const Binary& binary : scan.binaries) {
-    for (const FatBinary& fat : binary.code) {
+  for (const audit::Binary& binary : scan.binaries) {
+    for (const object::FatBinary& fat : binary.code) {
       CHECK_FALSE(fat.images.empty());
       CHECK(std::ranges::is_sorted(fat.images));
     }
   }
-  const Verdict verdict = judge(scan, {{Need{{75}}, Need{{120}, true}}, PartialRule::fail, false});
+  const audit::Verdict verdict =
+      audit::judge(scan, {{audit::Need{{75}}, audit::Need{{120}, true}}, audit::PartialRule::fail, false});
   CHECK(verdict.missing.empty() == verdict.messages.empty());
-  CHECK(split(audit_table(scan, verdict), "\n").size() ==
+  CHECK(split(audit::audit_table(scan, verdict), "\n").size() ==
         scan.binaries.size() + (scan.binaries.empty() ? 0 : 1));
-  CHECK(audit_json(scan, verdict).ends_with("}\n"));
+  CHECK(audit::audit_json(scan, verdict).ends_with("}\n"));
   // A file means the same in a wheel.
-  if (input.size() < 60'000 && can_read_device_code(input.substr(0, 1024)))
+  if (input.size() < 60'000 && object::can_read_device_code(input.substr(0, 1024)))
     CHECK(images_in(scan_of(samples::zip({{"member", std::string(input)}}))) == images_in(scan));
 }
 
@@ -66,7 +68,7 @@ Strings audit_seeds() {
           fat_binary_of(entry("sm_90", cubin(90), Packing::lz4) +
                         group({{"sm_80", cubin(80)}, {"compute_80", ptx}})),
           "!<thin>\n" + ar_header("a.o/", 1),
-          zip({{"k.ptx", ptx}, {"k.cubin", cubin(90)}, {"w.whl", zip({{"a.so", object("sm_80")}})}}),
+          zip({{"k.ptx", ptx}, {"k.cubin", cubin(90)}, {"w.whl", zip({{"a.so", samples::object("sm_80")}})}}),
           deb({{"a.so", linked}}),
           rpm(bundle(kCpio, kPlain, {{"k.ptx", ptx}})),
           bundle(kTar, kPlain, {{"a.a", library}})};

@@ -4,8 +4,9 @@
 
 #include "base/error.hpp"
 #include "base/quoting.hpp"
+#include "command/words.hpp"
 #include "fuzz_target.hpp"
-#include "rewrite/rewriting.hpp"
+#include "passes/rewriting.hpp"
 
 namespace shim {
 namespace {

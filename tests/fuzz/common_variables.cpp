@@ -1,16 +1,16 @@
-#include "compat/common_variables.hpp"
+#include "object/common_variables.hpp"
 
-#include "compat/objects.hpp"
+#include "cures/objects.hpp"
 #include "fuzz_target.hpp"
 
 namespace shim {
 namespace {
 
 void fuzz_common_variables(std::string_view input) {
-  Variables twice;
-  add_variables_of(input, twice);
-  add_variables_of(input, twice);
-  const auto copy = with_common_variables(input, twice);
+  object::Variables twice;
+  object::add_variables_of(input, twice);
+  object::add_variables_of(input, twice);
+  const auto copy = object::with_common_variables(input, twice);
   if (!copy) return;
   CHECK(copy->size() == input.size());
   CHECK(*copy != input);

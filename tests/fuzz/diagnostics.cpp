@@ -1,17 +1,17 @@
-#include "compat/table.hpp"
+#include "cures/table.hpp"
 #include "fuzz_target.hpp"
 
 namespace shim {
 namespace {
 
 void fuzz_diagnostics(std::string_view input) {
-  for (const Diagnostic& diagnostic : read_diagnostics(input)) {
+  for (const cures::Diagnostic& diagnostic : cures::read_diagnostics(input)) {
     CHECK(!diagnostic.line.empty());
     CHECK(diagnostic.line.find_first_of("\n\r\33\"`") == std::string::npos);
   }
-  const Evidence evidence(input);
-  const Evidence coloured(cat("\33[01;31m", input));
-  for (const Cure& cure : compat_table().cures)
+  const cures::Evidence evidence(input);
+  const cures::Evidence coloured(cat("\33[01;31m", input));
+  for (const cures::Cure& cure : cures::compat_table().cures)
     CHECK(evidence.met(cure.symptoms) == coloured.met(cure.symptoms));
 }
 

@@ -1,9 +1,10 @@
 // A call of GCC or Clang: one word a line, and the same text as the response file that any @ names.
 
 #include "base/quoting.hpp"
+#include "command/gcc.hpp"
+#include "command/phases.hpp"
+#include "command/words.hpp"
 #include "fuzz_target.hpp"
-#include "host/command.hpp"
-#include "nvcc/phases.hpp"
 
 namespace shim {
 namespace {

@@ -6,33 +6,33 @@
 namespace shim {
 namespace {
 
-std::string journal_of(const Records& records) {
-  const auto format = [](const auto& record) { return format_record(record); };
+std::string journal_of(const journal::Records& records) {
+  const auto format = [](const auto& record) { return journal::format_record(record); };
   return join(records.runs, "", format) + join(records.calls, "", format);
 }
 
 void fuzz_journal(std::string_view input) {
-  const Records records = parse_journal(input);
+  const journal::Records records = journal::parse_journal(input);
   // Writing cuts long texts short; from then on, nothing changes.
   const std::string written = journal_of(records);
-  const Records again = parse_journal(written);
+  const journal::Records again = journal::parse_journal(written);
   CHECK(again.damaged + again.too_new == 0);
   CHECK(again.calls.size() == records.calls.size());
   CHECK(journal_of(again) == written);
 
   // Nothing that stands before a record can spoil it.
-  CallRecord call;
+  journal::CallRecord call;
   call.file = input.substr(0, 100);
-  const Records extended = parse_journal(cat(input, format_record(call)));
+  const journal::Records extended = journal::parse_journal(cat(input, journal::format_record(call)));
   REQUIRE(extended.calls.size() == records.calls.size() + 1);
   CHECK((extended.calls.back() == call));
 
-  for (const auto& run : {last_run(records), std::optional<RunRecord>()}) {
-    const Build build = gather_build(records, run);
+  for (const auto& run : {journal::last_run(records), std::optional<journal::RunRecord>()}) {
+    const journal::Build build = journal::gather_build(records, run);
     CHECK(build.wall.count() >= 0);
-    CHECK_FALSE(contains(summarise(build), '\n'));
-    for (const std::string& view :
-         {report_as_text(build, Painter()), report_as_json(build), report_as_trace(build)})
+    CHECK_FALSE(contains(journal::summarise(build), '\n'));
+    for (const std::string& view : {journal::report_as_text(build, Painter()), journal::report_as_json(build),
+                                    journal::report_as_trace(build)})
       CHECK(view.ends_with('\n'));
   }
 }

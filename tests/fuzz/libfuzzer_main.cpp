@@ -2,17 +2,17 @@
 
 #define DOCTEST_CONFIG_IMPLEMENT
 #include "base/digest.hpp"
-#include "base/environment.hpp"
-#include "base/terminal.hpp"
 #include "fuzz_target.hpp"
+#include "os/environment.hpp"
+#include "os/terminal.hpp"
 
 namespace {
 
 shim::FuzzTarget target;
 
 void abort_on_failure(const doctest::AssertData& failure) {
-  shim::say(shim::cat(failure.m_file, ':', failure.m_line, ": ", failure.m_expr,
-                      " fails: ", failure.m_decomp.c_str()));
+  shim::os::say(shim::cat(failure.m_file, ':', failure.m_line, ": ", failure.m_expr,
+                          " fails: ", failure.m_decomp.c_str()));
   std::abort();
 }
 
@@ -24,17 +24,17 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   context.setAsDefaultForAssertsOutOfTestCases();
   context.setAssertHandler(abort_on_failure);
 
-  const std::string name = variable("FUZZ_TARGET");
+  const std::string name = os::variable("FUZZ_TARGET");
   if (!fuzz_targets().contains(name)) {
-    if (!name.empty()) say(cat("there is no fuzz target '", name, "'; choose from:"));
-    for (const auto& known : fuzz_targets()) print(known.first + '\n');
+    if (!name.empty()) os::say(cat("there is no fuzz target '", name, "'; choose from:"));
+    for (const auto& known : fuzz_targets()) os::print(known.first + '\n');
     std::exit(name.empty() ? 0 : 2);
   }
   target = fuzz_targets().at(name);
-  if (const fs::path corpus = variable("FUZZ_CORPUS"); !corpus.empty()) {
+  if (const fs::path corpus = os::variable("FUZZ_CORPUS"); !corpus.empty()) {
     fs::create_directories(corpus);
     for (const std::string& seed : target.seeds())
-      REQUIRE(write_atomically(corpus / fingerprint(seed), seed));
+      REQUIRE(os::write_atomically(corpus / fingerprint(seed), seed));
   }
   return 0;
 }

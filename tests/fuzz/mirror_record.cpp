@@ -1,4 +1,4 @@
-#include "setup/mirror_record.hpp"
+#include "gather/mirror_record.hpp"
 
 #include "base/error.hpp"
 #include "fuzz_target.hpp"
@@ -7,24 +7,24 @@ namespace shim {
 namespace {
 
 Layers layers_in(std::string_view record) {
-  fuzz_scratch().write(fs::path(kRecordDirectory) / "mirror", record);
-  return read_mirror_layers(fuzz_scratch().path());
+  fuzz_scratch().write(fs::path(gather::kRecordDirectory) / "mirror", record);
+  return gather::read_mirror_layers(fuzz_scratch().path());
 }
 
 void fuzz_mirror_record(std::string_view input) {
   // Any text survives being recorded.
   const Layers recorded =
-      layers_in(format_mirror_record({{Layer::Kind::assignment, std::string(input), "fuzz"}}));
+      layers_in(gather::format_mirror_record({{Layer::Kind::assignment, std::string(input), "fuzz"}}));
   REQUIRE(recorded.size() == 1);
   CHECK(recorded[0].text == input);
 
   std::string record;
   try {
-    record = format_mirror_record(layers_in(input));
+    record = gather::format_mirror_record(layers_in(input));
   } catch (const Error&) {
     return;
   }
-  CHECK(format_mirror_record(layers_in(record)) == record);
+  CHECK(gather::format_mirror_record(layers_in(record)) == record);
 }
 
 Strings mirror_record_seeds() {

@@ -1,8 +1,8 @@
 // The text of an options file, a flags variable or a list value.
 
 #include "base/quoting.hpp"
+#include "command/words.hpp"
 #include "fuzz_target.hpp"
-#include "nvcc/words.hpp"
 
 namespace shim {
 namespace {

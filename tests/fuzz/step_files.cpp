@@ -1,6 +1,6 @@
-#include "compat/cuda_namespace.hpp"
-#include "compat/own_functions.hpp"
-#include "compat/warp_ptx.hpp"
+#include "cures/cuda_namespace.hpp"
+#include "cures/own_functions.hpp"
+#include "cures/warp_ptx.hpp"
 #include "fuzz_target.hpp"
 
 namespace shim {
@@ -15,12 +15,13 @@ void check_only_grew_within_lines(std::string_view before, std::string_view afte
 }
 
 void fuzz_step_files(std::string_view input) {
-  const std::string with_masks = add_warp_masks(input);
+  const std::string with_masks = cures::add_warp_masks(input);
   check_only_grew_within_lines(input, with_masks);
-  if (function_that_needs_lock_step(with_masks)) CHECK(has_substring(with_masks, kLockStepRegister));
-  if (const auto lowered = in_lock_step(input)) CHECK(ptx_target(*lowered) == "sm_60");
-  check_only_grew_within_lines(input, prefer_own_functions(input));
-  check_only_grew_within_lines(input, rename_cuda_namespace(input));
+  if (cures::function_that_needs_lock_step(with_masks))
+    CHECK(has_substring(with_masks, cures::kLockStepRegister));
+  if (const auto lowered = cures::in_lock_step(input)) CHECK(cures::ptx_target(*lowered) == "sm_60");
+  check_only_grew_within_lines(input, cures::prefer_own_functions(input));
+  check_only_grew_within_lines(input, cures::rename_cuda_namespace(input));
 }
 
 Strings step_file_seeds() {

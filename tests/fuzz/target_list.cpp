@@ -1,9 +1,8 @@
-#include "targets/target_list.hpp"
-
 #include <set>
 
 #include "base/error.hpp"
 #include "fuzz_target.hpp"
+#include "targets/target_list.hpp"
 
 namespace shim {
 namespace {

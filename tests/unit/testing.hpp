@@ -4,7 +4,8 @@
 
 #include <cstdlib>
 
-#include "base/files.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
 
 namespace shim {
 
@@ -25,7 +26,7 @@ class Scratch {
   Scratch() {
     std::string name = fs::temp_directory_path() / "nvcc-shim-test.XXXXXX";
     REQUIRE(mkdtemp(name.data()) != nullptr);
-    path_ = real_path(name);
+    path_ = os::real_path(name);
   }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
@@ -39,7 +40,7 @@ class Scratch {
   fs::path write(const fs::path& name, std::string_view content) const {
     fs::path file = path_ / name;
     fs::create_directories(file.parent_path());
-    REQUIRE(write_atomically(file, content));
+    REQUIRE(os::write_atomically(file, content));
     return file;
   }
 

@@ -1,4 +1,4 @@
-#include "audit/device_code.hpp"
+#include "object/device_code.hpp"
 
 #include "audit/samples.hpp"
 #include "testing.hpp"
@@ -8,9 +8,9 @@ namespace {
 
 /// "sm_80 compute_80 | sm_75"
 std::string code_in(const std::string& file) {
-  REQUIRE(may_hold_device_code(file));
-  return join(after_device_link(read_device_code(file)), " | ",
-              [](const FatBinary& fat) { return join(fat.images, " "); });
+  REQUIRE(object::may_hold_device_code(file));
+  return join(object::after_device_link(object::read_device_code(file)), " | ",
+              [](const object::FatBinary& fat) { return join(fat.images, " "); });
 }
 
 TEST_CASE("fat binaries keep their kinds and suffixes, and stay apart") {
@@ -113,8 +113,8 @@ TEST_CASE("a cubin's target is read in each of its layouts") {
 
 TEST_CASE("PTX is known by its first words") {
   CHECK(code_in("// .target sm_50\r\n/* x */ .version 9.0\r\n.target sm_90a, debug\r\n") == "compute_90a");
-  CHECK_FALSE(may_hold_device_code("// .version 9.0\nint main() {}"));
-  CHECK_CONTAINS(error_of([] { read_device_code(".version 9.0\n"); }), "no .target");
+  CHECK_FALSE(object::may_hold_device_code("// .version 9.0\nint main() {}"));
+  CHECK_CONTAINS(error_of([] { object::read_device_code(".version 9.0\n"); }), "no .target");
 }
 
 TEST_CASE("PTX that is cut within a statement is reported") {
@@ -129,13 +129,14 @@ TEST_CASE("PTX that is cut within a statement is reported") {
 TEST_CASE("a file cut at any byte is reported, and never passes for a smaller one") {
   for (const std::string& file : {object("sm_80 compute_80"), fat_binary("sm_80 sm_90"), cubin(80)}) {
     for (std::size_t size = 4; size < file.size(); ++size)
-      CHECK_CONTAINS(error_of([&] { read_device_code(file.substr(0, size)); }), "truncated");
+      CHECK_CONTAINS(error_of([&] { object::read_device_code(file.substr(0, size)); }), "truncated");
   }
 }
 
 TEST_CASE("headers that lie are reported") {
   const auto error_with = [](std::size_t offset, const std::string& field) {
-    return error_of([&] { read_device_code(fat_binary("sm_80").replace(offset, field.size(), field)); });
+    return error_of(
+        [&] { object::read_device_code(fat_binary("sm_80").replace(offset, field.size(), field)); });
   };
   CHECK_CONTAINS(error_with(4, pack(u16{2})), "version 2");
   CHECK_CONTAINS(error_with(6, pack(u16{0})), "not a fat binary");

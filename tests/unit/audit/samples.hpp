@@ -8,6 +8,7 @@
 
 #include <cstdio>
 
+#include "base/text.hpp"
 #include "targets/target.hpp"
 
 // The smallest files of each kind that audit reads, built field by field. The end-to-end tests use real ones.

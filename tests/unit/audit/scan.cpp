@@ -9,21 +9,22 @@ namespace shim::samples {
 namespace {
 
 /// A line for each binary, then one for each unreadable file.
-std::string scanned(const Scratch& scratch, const fs::path& name, const ArchiveLimits& limits = {}) {
-  const Scan scan = scan_paths({scratch.path() / name}, limits);
+std::string scanned(const Scratch& scratch, const fs::path& name, const object::ArchiveLimits& limits = {}) {
+  const audit::Scan scan = audit::scan_paths({scratch.path() / name}, limits);
   std::string lines;
-  for (const Binary& binary : scan.binaries) {
-    lines +=
-        cat(binary.name, ':',
-            join(binary.code, "",
-                 [](const FatBinary& fat) { return cat(' ', fat.member, '[', join(fat.images, " "), ']'); }),
-            '\n');
+  for (const audit::Binary& binary : scan.binaries) {
+    lines += cat(binary.name, ':',
+                 join(binary.code, "",
+                      [](const object::FatBinary& fat) {
+                        return cat(' ', fat.member, '[', join(fat.images, " "), ']');
+                      }),
+                 '\n');
   }
-  for (const Unreadable& file : scan.unreadable) lines += cat(file.name, "! ", file.reason, '\n');
+  for (const audit::Unreadable& file : scan.unreadable) lines += cat(file.name, "! ", file.reason, '\n');
   return replace_all(lines, cat(scratch.path(), '/'), "");
 }
 
-std::string scanned(const std::string& content, const ArchiveLimits& limits = {}) {
+std::string scanned(const std::string& content, const object::ArchiveLimits& limits = {}) {
   const Scratch scratch;
   return scanned(scratch, scratch.write("f", content), limits);
 }

@@ -1,6 +1,8 @@
 #include <random>
 
-#include "rewrite/rewriting.hpp"
+#include "os/environment.hpp"
+#include "passes/rewriting.hpp"
+#include "policy/keys.hpp"
 
 namespace shim {
 namespace {
@@ -46,7 +48,7 @@ TEST_CASE("a value means the same however it was typed") {
   all_mean("memory: 24G", {"memory: 24GB", "memory: 24 GiB", "memory: 24576m"});
   all_mean("defines: [A, B=1]", {"defines: [-DA, -DB=1]", "defines: {A: , B: 1}"});
   all_mean("defines: [A]", {"defines: A"});
-  all_mean(cat("toolkit: ", expand_home("~/cuda")), {"toolkit: ~/cuda"});
+  all_mean(cat("toolkit: ", os::expand_home("~/cuda")), {"toolkit: ~/cuda"});
 }
 
 TEST_CASE("a fault is named with its file and line") {

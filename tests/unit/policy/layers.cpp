@@ -1,5 +1,5 @@
-#include "policy/presets.hpp"
-#include "rewrite/rewriting.hpp"
+#include "passes/rewriting.hpp"
+#include "policy/keys.hpp"
 
 namespace shim {
 

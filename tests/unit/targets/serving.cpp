@@ -1,6 +1,6 @@
 #include "targets/serving.hpp"
 
-#include "rewrite/rewriting.hpp"
+#include "passes/rewriting.hpp"
 
 namespace shim {
 

@@ -1,4 +1,4 @@
-#include "rewrite/rewriting.hpp"
+#include "passes/rewriting.hpp"
 
 namespace shim {
 

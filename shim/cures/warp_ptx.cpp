@@ -1,0 +1,178 @@
+#include "cures/warp_ptx.hpp"
+
+#include <array>
+#include <span>
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "base/tokens.hpp"
+
+namespace shim::cures {
+namespace {
+
+/// All from one semicolon up to the next, so a function's head, braces, labels and `.loc` may come first.
+using Statement = std::span<const std::string_view>;
+
+template <class Visit>
+void for_each_statement(Tokens& tokens, Visit visit) {
+  std::vector<std::string_view> statement;
+  bool is_initialiser = false;  // which can have millions of tokens
+  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
+    is_initialiser = is_initialiser || token == "=";
+    if (!is_initialiser) statement.push_back(token);
+    if (token != ";") continue;
+    if (!is_initialiser) visit(statement);
+    statement.clear();
+    is_initialiser = false;
+  }
+}
+
+bool has_modifier(Statement statement, std::string_view modifier) {
+  const std::array wanted = {std::string_view("."), modifier};
+  return std::search(statement.begin(), statement.end(), wanted.begin(), wanted.end()) != statement.end();
+}
+
+/// `instruction` starts at its opcode.
+bool lacks_mask(Statement instruction) {
+  constexpr std::array kModes = {"up", "down", "bfly", "idx", "all", "any", "uni", "ballot"};
+  bool has_mode = false;
+  for (std::size_t i = 1; i + 1 < instruction.size() && instruction[i] == "."; i += 2) {
+    if (instruction[i + 1] == "sync") return false;
+    has_mode = has_mode || contains(kModes, instruction[i + 1]);
+  }
+  return has_mode;
+}
+
+void mask_statement(Statement statement, const Tokens& tokens, std::vector<Insertion>& insertions) {
+  std::size_t opcode = 0;
+  const auto starts_warp_instruction = [&] {
+    return (statement[opcode] == "shfl" || statement[opcode] == "vote") &&
+           (opcode == 0 || statement[opcode - 1] != ".") && lacks_mask(statement.subspan(opcode));
+  };
+  while (opcode < statement.size() && !starts_warp_instruction()) ++opcode;
+  if (opcode == statement.size()) return;
+
+  // Under the instruction's own guard, activemask leaves out the threads that skip it.
+  constexpr std::size_t kLongestGuard = 4;  // @ ! % p
+  std::size_t first = opcode;
+  for (std::size_t length = 2; length <= std::min(opcode, kLongestGuard); ++length)
+    if (statement[opcode - length] == "@") first = opcode - length;
+  const std::string guard = join(statement.subspan(first, opcode - first), "");
+
+  const std::string_view lanes = kLockStepRegister;
+  const std::size_t semicolon = tokens.offset_of(statement.back());
+  insertions.push_back(
+      {tokens.offset_of(statement[first]),
+       cat("{ .reg .b32 ", lanes, "; ", guard, guard.empty() ? "" : " ", "activemask.b32 ", lanes, "; ")});
+  insertions.push_back({tokens.offset_of(statement[opcode]) + statement[opcode].size(), ".sync"});
+  insertions.push_back({semicolon, cat(", ", lanes)});
+  insertions.push_back({semicolon + 1, " }"});
+}
+
+/// Instructions are counted from the function's start.
+struct PtxFunction {
+  /// A read whose value another thread can change.
+  struct Poll {
+    std::size_t at;
+    std::string_view result;  ///< of an atomic, which is no read if nothing uses it
+  };
+
+  std::string_view name;
+  bool is_in_calls = false;
+  bool shuffles = false;
+  std::size_t length = 0;
+  std::vector<Poll> polls;
+  std::vector<std::pair<std::size_t, std::size_t>> loops;
+  std::unordered_map<std::string_view, std::size_t> labels;
+  std::unordered_map<std::string_view, int> uses;  ///< of each register
+
+  PtxFunction() = default;
+  explicit PtxFunction(Statement head) : is_in_calls(has_modifier(head, "func")) {
+    for (std::size_t i = 2; i < head.size() && name.empty(); ++i)
+      if (head[i] == "(" && is_word(head[i - 1]) && head[i - 2] != ".") name = head[i - 1];
+  }
+
+  void read(Statement statement) {
+    ++length;
+    for (std::size_t i = 1; i < statement.size(); ++i) {
+      if (statement[i] == ":") labels[statement[i - 1]] = length;
+      if (statement[i - 1] == "%") ++uses[statement[i]];
+    }
+    shuffles = shuffles || contains(statement, kLockStepRegister);
+    is_in_calls = is_in_calls || contains(statement, "call");
+    if (const auto atom = std::ranges::find(statement, "atom"); atom != statement.end()) {
+      const auto comma = std::find(atom, statement.end(), ",");
+      polls.push_back({length, comma[-1]});
+    } else if (contains(statement, "ld") &&
+               (has_modifier(statement, "volatile") || has_modifier(statement, "relaxed") ||
+                has_modifier(statement, "acquire"))) {
+      polls.push_back({length, {}});
+    } else if (contains(statement, "bra")) {
+      const auto label = labels.find(statement[statement.size() - 2]);
+      if (label != labels.end()) loops.emplace_back(label->second, length);
+    }
+  }
+
+  std::vector<std::size_t> used_polls() const {
+    std::vector<std::size_t> places;
+    for (const Poll& poll : polls) {
+      const auto found = uses.find(poll.result);
+      if (found == uses.end() || found->second > 1) places.push_back(poll.at);
+    }
+    return places;
+  }
+
+  bool polls_in_loop() const {
+    const std::vector<std::size_t> places = used_polls();
+    return std::ranges::any_of(loops, [&](const auto& loop) {
+      return std::ranges::lower_bound(places, loop.first) != std::ranges::upper_bound(places, loop.second);
+    });
+  }
+};
+
+}  // namespace
+
+std::string add_warp_masks(std::string_view ptx) {
+  Tokens tokens(ptx);
+  std::vector<Insertion> insertions;
+  for_each_statement(tokens, [&](Statement statement) { mask_statement(statement, tokens, insertions); });
+  return with_insertions(ptx, insertions);
+}
+
+std::optional<std::string_view> function_that_needs_lock_step(std::string_view ptx) {
+  Tokens tokens(ptx);
+  std::vector<PtxFunction> functions(1);
+  for_each_statement(tokens, [&](Statement statement) {
+    if (has_modifier(statement, "entry") || has_modifier(statement, "func"))
+      functions.emplace_back(statement);
+    functions.back().read(statement);
+  });
+  // Calls are not followed: all functions that call or can be called count as one.
+  std::optional<std::string_view> shuffler;
+  bool has_loop = false;
+  bool has_poll = false;
+  for (const PtxFunction& function : functions) {
+    if (function.shuffles && function.polls_in_loop()) return function.name;
+    if (!function.is_in_calls) continue;
+    if (function.shuffles) shuffler = function.name;
+    has_loop = has_loop || !function.loops.empty();
+    has_poll = has_poll || !function.used_polls().empty();
+  }
+  return has_loop && has_poll ? shuffler : std::nullopt;
+}
+
+std::string_view ptx_target(std::string_view ptx) {
+  Tokens tokens(ptx);
+  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next())
+    if (token == "." && tokens.next() == "target") return tokens.next();
+  return {};
+}
+
+std::optional<std::string> in_lock_step(std::string_view ptx) {
+  const std::string_view target = ptx_target(ptx);
+  if (!target.starts_with("sm_") || parse_count(text_after(target, "sm_", "af")).value_or(0) < 70)
+    return std::nullopt;
+  return std::string(ptx).replace(target.data() - ptx.data(), target.size(), "sm_60");
+}
+
+}  // namespace shim::cures

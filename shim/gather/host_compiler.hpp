@@ -1,0 +1,20 @@
+#pragma once
+
+#include "facts/toolkit.hpp"
+
+namespace shim::gather {
+
+/// The compiler that nvcc would run for `-ccbin NAME`; none if there is no such program.
+std::optional<HostCompiler> identify_compiler(const std::string& name, const Toolkit& toolkit);
+
+/// Every GCC and Clang for C++ on PATH, beside the toolkit and in the distros' usual places.
+std::vector<HostCompiler> installed_compilers(const Toolkit& toolkit);
+
+/// Whether an empty CUDA file is shown not to compile even under -allow-unsupported-compiler. `control` is an
+/// accepted compiler, by which a fault of the machine is told from one of `compiler`.
+bool fails_unsupported(const Toolkit& toolkit, const HostCompiler& compiler, const HostCompiler& control);
+
+/// The values that can lead a compiler to other headers, for the key of a trial.
+std::string header_search_variables();
+
+}  // namespace shim::gather

@@ -1,0 +1,132 @@
+// Every way in which the C library starts a program. They call each other directly, so each needs its own
+// hook.
+
+#include <alloca.h>
+#include <spawn.h>
+#include <unistd.h>
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+
+#include "hook/redirect.hpp"
+
+namespace shim::hook {
+namespace {
+
+using Exec = int(const char*, Words, Words);
+using Spawn = int(pid_t*, const char*, const posix_spawn_file_actions_t*, const posix_spawnattr_t*, Words,
+                  Words);
+
+Next<Exec> next_execve("execve");
+Next<Exec> next_execvpe("execvpe");
+Next<Spawn> next_spawn("posix_spawn");
+Next<Spawn> next_spawnp("posix_spawnp");
+Next<int(const char*)> next_system("system");
+Next<FILE*(const char*, const char*)> next_popen("popen");
+
+/// The loader's lock may be held by another thread at the time of a fork.
+[[gnu::constructor]] void look_up_execs() {
+  next_execve.get();
+  next_execvpe.get();
+}
+
+int redirect_exec(bool searches_path, const char* program, Words argv, Words environment) {
+  Exec* const next = (searches_path ? next_execvpe : next_execve).get();
+  const auto start = [](const void* context, const char* path, Words words, Words variables) {
+    return (*static_cast<Exec* const*>(context))(path, words, variables);
+  };
+  return redirect({start, &next, searches_path}, program, argv, environment);
+}
+
+enum class Listed { plain, on_path, with_environment };
+
+int redirect_listed(Listed kind, const char* program, const char* first, va_list rest) {
+  std::size_t size = 1;
+  va_list counting;
+  va_copy(counting, rest);
+  for (const char* word = first; word != nullptr; word = va_arg(counting, const char*)) ++size;
+  va_end(counting);
+
+  auto** argv = static_cast<const char**>(alloca(size * sizeof(char*)));
+  argv[0] = first;
+  for (std::size_t i = 1; i < size; ++i) argv[i] = va_arg(rest, const char*);
+  const Words environment = kind == Listed::with_environment ? va_arg(rest, Words) : environ;
+  return redirect_exec(kind == Listed::on_path, program, const_cast<Words>(argv), environment);
+}
+
+struct SpawnCall {
+  bool searches_path;
+  pid_t* id;
+  const posix_spawn_file_actions_t* actions;
+  const posix_spawnattr_t* attributes;
+};
+
+int redirect_spawn(const SpawnCall& call, const char* program, Words argv, Words environment) {
+  const auto start = [](const void* context, const char* path, Words words, Words variables) {
+    const auto& [searches_path, id, actions, attributes] = *static_cast<const SpawnCall*>(context);
+    return (searches_path ? next_spawnp : next_spawn).get()(id, path, actions, attributes, words, variables);
+  };
+  return redirect({start, &call, call.searches_path}, program, argv, environment);
+}
+
+template <class Run>
+auto run_in_shell(const char* command, Run run) {
+  char* restored = with_settings_restored(command);
+  const auto result = run(restored != nullptr ? restored : command);
+  std::free(restored);
+  return result;
+}
+
+}  // namespace
+}  // namespace shim::hook
+
+using shim::hook::Listed;
+using shim::hook::Words;
+
+EXPORTED int execve(const char* path, Words argv, Words environment) noexcept {
+  return shim::hook::redirect_exec(false, path, argv, environment);
+}
+
+EXPORTED int execv(const char* path, Words argv) noexcept {
+  return shim::hook::redirect_exec(false, path, argv, environ);
+}
+
+EXPORTED int execvpe(const char* name, Words argv, Words environment) noexcept {
+  return shim::hook::redirect_exec(true, name, argv, environment);
+}
+
+EXPORTED int execvp(const char* name, Words argv) noexcept {
+  return shim::hook::redirect_exec(true, name, argv, environ);
+}
+
+#define LISTED_EXEC(function, kind)                                             \
+  EXPORTED int function(const char* program, const char* first, ...) noexcept { \
+    va_list rest;                                                               \
+    va_start(rest, first);                                                      \
+    const int result = shim::hook::redirect_listed(kind, program, first, rest); \
+    va_end(rest);                                                               \
+    return result;                                                              \
+  }
+LISTED_EXEC(execl, Listed::plain)
+LISTED_EXEC(execlp, Listed::on_path)
+LISTED_EXEC(execle, Listed::with_environment)
+
+EXPORTED int posix_spawn(pid_t* id, const char* path, const posix_spawn_file_actions_t* actions,
+                         const posix_spawnattr_t* attributes, Words argv, Words environment) {
+  return shim::hook::redirect_spawn({false, id, actions, attributes}, path, argv, environment);
+}
+
+EXPORTED int posix_spawnp(pid_t* id, const char* name, const posix_spawn_file_actions_t* actions,
+                          const posix_spawnattr_t* attributes, Words argv, Words environment) {
+  return shim::hook::redirect_spawn({true, id, actions, attributes}, name, argv, environment);
+}
+
+EXPORTED int system(const char* command) {
+  return shim::hook::run_in_shell(command, shim::hook::next_system.get());
+}
+
+EXPORTED FILE* popen(const char* command, const char* mode) {
+  return shim::hook::run_in_shell(
+      command, [mode](const char* line) { return shim::hook::next_popen.get()(line, mode); });
+}

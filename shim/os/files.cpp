@@ -1,0 +1,140 @@
+#include "os/files.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace shim::os {
+namespace {
+
+mode_t file_type(const fs::path& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? status.st_mode & S_IFMT : 0;
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  const int reason = errno;
+  if (fd_ >= 0) close(fd_);
+  errno = reason;
+}
+
+Descriptor above_standard_streams(int fd) {
+  Descriptor given(fd);
+  return fd < 0 || fd > STDERR_FILENO ? std::move(given)
+                                      : Descriptor(fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
+std::optional<std::string> read_file(const fs::path& path, ByteSize limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return std::nullopt;
+  std::string content;
+  char block[4096];
+  while (content.size() < limit.bytes) {
+    const auto wanted = std::min<std::size_t>(sizeof block, limit.bytes - content.size());
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), block, wanted));
+    if (count < 0) return std::nullopt;
+    if (count == 0) break;
+    content.append(block, static_cast<std::size_t>(count));
+  }
+  return content;
+}
+
+bool write_all(int fd, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(fd, text.data(), text.size()));
+    if (count <= 0) return false;
+    text.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+bool write_atomically(const fs::path& path, std::string_view content) {
+  std::string draft = cat(path, ".XXXXXX");
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file) return false;
+  if (fchmod(file.get(), 0644) == 0 && write_all(file.get(), content) &&
+      std::rename(draft.c_str(), path.c_str()) == 0) {
+    return true;
+  }
+  const int reason = errno;
+  unlink(draft.c_str());
+  errno = reason;
+  return false;
+}
+
+void write_if_different(const fs::path& path, const std::string& content) {
+  if (read_file(path) != content && !write_atomically(path, content)) {
+    throw Error(cat("cannot write ", path, ": ", std::strerror(errno)));
+  }
+}
+
+bool append_to_file(const fs::path& path, std::string_view text) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666));
+  return file && write_all(file.get(), text);
+}
+
+std::string file_stamp(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return "absent";
+  // Installers preserve the modification time; nothing preserves the change time.
+  return cat(status.st_ino, ':', status.st_size, ':', status.st_mtim.tv_sec, ':', status.st_ctim.tv_sec, '.',
+             status.st_ctim.tv_nsec);
+}
+
+bool path_exists(const fs::path& path) { return file_type(path) != 0; }
+bool is_folder(const fs::path& path) { return file_type(path) == S_IFDIR; }
+bool is_plain_file(const fs::path& path) { return file_type(path) == S_IFREG; }
+bool is_program(const fs::path& path) { return is_plain_file(path) && access(path.c_str(), X_OK) == 0; }
+
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  fs::path real = fs::canonical(path, error);
+  if (error) real = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : real;
+}
+
+fs::path nearest_existing(fs::path path) {
+  while (path.has_relative_path() && !path_exists(path)) path = path.parent_path();
+  return path;
+}
+
+std::vector<fs::path> list_directory(const fs::path& directory) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error); entry != fs::directory_iterator();
+       entry.increment(error)) {
+    entries.push_back(entry->path());
+  }
+  std::ranges::sort(entries);
+  return entries;
+}
+
+// O_NONBLOCK, or a FIFO would wait for a writer.
+MappedFile::MappedFile(const fs::path& path)
+    : MappedFile(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))) {}
+
+MappedFile::MappedFile(const Descriptor& file) {
+  struct stat status {};
+  if (!file || fstat(file.get(), &status) != 0) throw Error(std::strerror(errno));
+  if (!S_ISREG(status.st_mode)) throw Error("not a regular file");
+  size_ = static_cast<std::size_t>(status.st_size);
+  if (size_ == 0) return;
+  start_ = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (start_ == MAP_FAILED) throw Error(std::strerror(errno));
+}
+
+MappedFile::~MappedFile() {
+  if (start_ != nullptr) munmap(start_, size_);
+}
+
+}  // namespace shim::os

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/effects.hpp"
+#include "policy/policy.hpp"
+
+namespace shim::passes {
+
+/// Puts `replacement` where the argument at `index` stands.
+struct Edit {
+  std::size_t index;
+  Arguments replacement = {};
+};
+
+/// What one pass wants done to a command, and why.
+struct Change {
+  std::string rule;  ///< the policy's key, or the name of one of its rules
+  Place place;
+  std::string reason = {};
+
+  std::vector<Edit> edits = {};  ///< at most one for an index
+  Arguments additions = {};
+
+  std::string note = {};     ///< for the build's output, unless the policy is quiet
+  std::string warning = {};  ///< for the build's output, always
+
+  bool affects_output = true;       ///< and not only how long the build takes
+  PlannedFiles files = {};          ///< that the new arguments name
+  fs::path scratch_directory = {};  ///< the same for a directory that the call needs to itself
+  Strings step_edits = {};          ///< to make to nvcc's intermediate files
+
+  bool alters_command() const { return !edits.empty() || !additions.empty(); }
+
+  /// Makes `argument` the only one of its option, in place of the last. Does nothing if it already is.
+  void set_single(const Command& command, Argument argument);
+  void remove_all(const Command& command, OptionName name);
+};
+
+/// A change that was made, as the user would like it explained.
+struct AppliedChange {
+  std::string rule;
+  Place place;
+  std::string reason;
+  Arguments removed;
+  Arguments added;
+  bool affects_output = true;
+};
+
+AppliedChange apply_change(Change change, Command& command);
+
+}  // namespace shim::passes

@@ -1,0 +1,146 @@
+// intercept: paths into a toolkit that is not installed, or into a mirror, lead to the real toolkit.
+
+#include <cctype>
+
+#include "command/gcc.hpp"
+#include "command/words.hpp"
+#include "passes/passes.hpp"
+
+namespace shim::passes {
+namespace {
+
+/// What follows `root` in `path`, with no slash at its start.
+std::optional<std::string_view> below(std::string_view root, std::string_view path) {
+  if (root.empty() || !path.starts_with(root) || !path.substr(root.size()).starts_with('/'))
+    return std::nullopt;
+  return path.substr(std::min(path.find_first_not_of('/', root.size()), path.size()));
+}
+
+bool is_release_number(std::string_view text) {
+  return text.find_first_not_of("-_.0123456789") == std::string_view::npos;
+}
+
+/// The start of a path, up to a name such as cuda, cuda-8.0 or cuda/8.0. Empty if there is none.
+std::string_view root_by_name(std::string_view path) {
+  if (!path.starts_with('/')) return {};
+  std::string_view root;
+  for (const std::string_view name : split(path, "/")) {
+    const bool is_cuda = lowercase(name.substr(0, 4)) == "cuda" && is_release_number(name.substr(4));
+    const bool is_next_to_it = !root.empty() && name.data() == root.data() + root.size() + 1;
+    if (is_cuda ||
+        (is_next_to_it && std::isdigit(static_cast<unsigned char>(name[0])) != 0 && is_release_number(name)))
+      root = path.substr(0, static_cast<std::size_t>(name.data() - path.data()) + name.size());
+  }
+  return root;
+}
+
+/// A host compile can come before any call of nvcc, so it has only the path to go by.
+std::string absent_root_of(std::string_view path, const Command& command, const Context& context) {
+  if (const fs::path& called = context.circumstances.absent_toolkit; below(called.native(), path))
+    return called;
+  const std::string root(command.driver == Driver::host ? root_by_name(path) : "");
+  return !root.empty() && !context.machine.real_path_of(root) ? root : "";
+}
+
+/// Where our toolkit has what another had at `rest`. A link's search path may use what a mirror adds.
+std::optional<fs::path> counterpart(std::string_view rest, bool is_for_link, const Context& context) {
+  auto names = split(rest, "/");
+  if (names.size() > 2 && names[0] == "targets") names.erase(names.begin(), names.begin() + 2);
+  if (names.empty()) return std::nullopt;
+  const Toolkit& toolkit = context.toolkit;
+  const auto& mirrors = context.circumstances.mirrors;
+  fs::path path = toolkit.root / names[0];
+  if (names[0] == "include") path = toolkit.include;
+  if (names[0] == "lib" || names[0] == "lib64")
+    path = is_for_link && !mirrors.empty() ? mirrors.front() / "lib64" : toolkit.libraries;
+  for (std::size_t i = 1; i < names.size(); ++i) path /= names[i];
+  if (!is_for_link && !context.machine.real_path_of(path) && !mirrors.empty() && names[0].starts_with("lib"))
+    return context.machine.real_path_of(mirrors.front() / rest);
+  return path.is_absolute() && context.machine.real_path_of(path) ? std::optional(path) : std::nullopt;
+}
+
+/// Offers each path in the command to `relocate`, and spells again the arguments in which one has changed.
+template <class Relocate>
+void relocate_paths(Change& change, const Command& command, Relocate relocate) {
+  for (std::size_t i = 0; i < command.arguments.size(); ++i) {
+    const Argument& argument = command.arguments[i];
+    if (!contains(argument.value, '/')) continue;
+    Arguments replacement;
+    bool has_changed = false;
+    for (const OptionName name :
+         {OptionName("include-path"), OptionName("system-include"), OptionName("library-path")}) {
+      if (!argument.is(name)) continue;
+      for (const std::string_view item : split_list(argument.value)) {
+        const std::optional<Strings> paths = relocate(unquote_item(item), argument);
+        has_changed |= paths.has_value();
+        for (const std::string& path : paths.value_or(Strings{unquote_item(item)}))
+          replacement.push_back(spell_for(command, name, path));
+      }
+    }
+    const bool is_for_linker = argument.is("linker-options") || argument.value.starts_with("-Wl,");
+    if (argument.is_input() || is_for_linker) {
+      Argument& copy = replacement.emplace_back(argument);
+      for (std::string_view part : split(argument.value, is_for_linker ? ",=: " : "")) {
+        part.remove_prefix(part.starts_with("-L") ? 2 : 0);
+        const std::optional<Strings> paths = relocate(std::string(part), argument);
+        if (!paths) continue;
+        has_changed = true;
+        copy.value = replace_all(copy.value, part, paths->front());
+        copy.words.back() = replace_all(copy.words.back(), part, paths->front());
+      }
+    }
+    if (has_changed) change.edits.push_back({i, std::move(replacement)});
+  }
+}
+
+}  // namespace
+
+std::string absent_toolkit_note(const fs::path& root, const Toolkit& toolkit) {
+  return cat(root, " is not installed; CUDA ", toolkit.version, " stands in for it");
+}
+
+Change replace_absent_toolkit(const Command& command, const Context& context) {
+  Change change{"intercept", context.policy.intercept.place};
+  if (command.driver == Driver::nvcc && context.circumstances.absent_toolkit.empty()) return change;
+  relocate_paths(
+      change, command, [&](const std::string& path, const Argument& argument) -> std::optional<Strings> {
+        const std::string root = absent_root_of(path, command, context);
+        const auto found = counterpart(below(root, path).value_or(""), argument.is("library-path"), context);
+        if (!found) return std::nullopt;
+        change.reason = absent_toolkit_note(root, context.toolkit);
+        if (command.driver == Driver::host) change.note = change.reason;  // nvcc's entry has said it
+        return Strings{*found};
+      });
+  return change;
+}
+
+Change bypass_mirror_headers(const Command& command, const Context& context) {
+  Change change{"intercept", context.policy.intercept.place, "the mirror's path would get into the output"};
+  change.affects_output = false;
+  if (context.circumstances.mirrors.empty() || context.work.is_cmake_probe) return change;
+  relocate_paths(change, command,
+                 [&](const std::string& path, const Argument& argument) -> std::optional<Strings> {
+                   const auto is_in_mirror = [&](const fs::path& one) {
+                     return std::ranges::any_of(context.circumstances.mirrors, [&](const fs::path& mirror) {
+                       return below(mirror.native(), one.native()).has_value();
+                     });
+                   };
+                   if (!(argument.is("include-path") || argument.is("system-include")) || !is_in_mirror(path))
+                     return std::nullopt;
+                   const auto real = context.machine.real_path_of(path);
+                   if (!real) return std::nullopt;
+                   if (!is_in_mirror(*real)) return Strings{*real};
+                   // A directory of links, which also shows what only nvcc would find by itself.
+                   const auto header = context.machine.real_path_of(*real / "cuda_runtime_api.h");
+                   if (!header || header->parent_path() != context.toolkit.include) return std::nullopt;
+                   Strings directories;
+                   if (context.toolkit.include != "/usr/include")
+                     directories.push_back(context.toolkit.include);
+                   const auto cccl = context.machine.real_path_of(context.toolkit.include / "cccl");
+                   if (cccl && context.policy.host.cccl_headers.value) directories.push_back(*cccl);
+                   return directories;
+                 });
+  return change;
+}
+
+}  // namespace shim::passes

@@ -1,0 +1,255 @@
+#include "project/cmake.hpp"
+
+#include <set>
+
+#include "command/gcc.hpp"
+#include "cures/overlay.hpp"
+#include "gather/discovery.hpp"
+#include "gather/host_compiler.hpp"
+#include "gather/machine.hpp"
+#include "gather/mirror_record.hpp"
+#include "gather/toolkit.hpp"
+#include "hook/protocol.hpp"
+#include "os/child.hpp"
+#include "os/environment.hpp"
+#include "os/planned_files.hpp"
+#include "project/configure_probe.hpp"
+#include "project/host_defines.hpp"
+#include "project/toolkit_links.hpp"
+#include "project/upkeep.hpp"
+
+namespace shim::project {
+namespace {
+
+constexpr const char* kOldestPolicies = "CMAKE_POLICY_VERSION_MINIMUM";
+bool is_identification(const passes::Rewrite& rewrite) {
+  return rewrite.command.has("verbose") &&
+         std::ranges::any_of(rewrite.work.inputs, [](const std::string& input) {
+           return input.ends_with("CMakeCUDACompilerId.cu");
+         });
+}
+
+void show_own_targets(OutputEdit& edit, const Images& images) {
+  std::set<Gpu> gpus;
+  for (const Image& image : images) gpus.insert(image.arch.gpu);
+  edit.first_error_line = cat("nvcc-shim: the build asked for ",
+                              join(gpus, " ", [](Gpu gpu) { return cat("-arch compute_", gpu.number); }));
+  // With a second space the log stays true, and CMake's pattern passes over it.
+  edit.substitutions.push_back({"-arch compute_", "-arch  compute_"});
+}
+
+constexpr std::string_view kOnlyInLinkStep = "-Wl,--start-group";
+
+/// The program of the link step under a choice of host compiler, as nvcc's log spells it.
+std::string linker_under(const Arguments& choice, const Toolkit& toolkit) {
+  Strings link = {"--dryrun", "any.o"};
+  for (const Argument& argument : choice)
+    link.insert(link.end(), argument.words.begin(), argument.words.end());
+  const std::string log = os::capture(gather::pristine_call(toolkit, link)).output;
+  for (const std::string_view line : split(log, "\n")) {
+    if (line.starts_with("#$ ") && has_substring(line, kOnlyInLinkStep))
+      return std::string(line.substr(3, line.find(" -") - 3));
+  }
+  return {};
+}
+
+void show_newer_linker(OutputEdit& edit, const passes::AppliedChange& swap, const Toolkit& toolkit) {
+  const std::string own_spelling = linker_under(swap.removed, toolkit);
+  const std::string used_spelling = linker_under(swap.added, toolkit);
+  const auto own = gather::identify_compiler(replace_all(own_spelling, "\"", ""), toolkit);
+  const auto used = gather::identify_compiler(replace_all(used_spelling, "\"", ""), toolkit);
+  if (own && used && own->family == used->family && own->major > used->major)
+    edit.substitutions.push_back({"#$ " + used_spelling, "#$ " + own_spelling, std::string(kOnlyInLinkStep)});
+}
+
+// In a mirror.
+constexpr const char* kToolchainFile = ".nvcc-shim/toolchain.cmake";
+constexpr const char* kFlagsFile = ".nvcc-shim/flags.cmake";
+constexpr const char* kLauncherScript = ".nvcc-shim/launch";
+constexpr const char* kOldLibraries = ".nvcc-shim/old-libraries";
+
+/// In a build tree.
+constexpr const char* kBackups = "CMakeFiles/nvcc-shim";
+
+std::string cmake_quote(const fs::path& path) {
+  return cat('"', backslash_escape(path.native(), "\\\"$;"), '"');
+}
+
+/// It runs at each configuration, and an edit to the policy leads to one before anything is compiled.
+std::string toolchain_text(const fs::path& mirror) {
+  return cat(
+      "# Written by nvcc-shim.\n"
+      "get_property(_nvcc_shim_in_probe GLOBAL PROPERTY IN_TRY_COMPILE)\n"
+      "if(NOT _nvcc_shim_in_probe AND NOT _nvcc_shim_is_current)\n"
+      "  set(_nvcc_shim_is_current TRUE)\n"
+      "  execute_process(COMMAND ",
+      cmake_quote(mirror / gather::kMirroredShim), " mirror --update ", cmake_quote(mirror),
+      " WORKING_DIRECTORY \"${CMAKE_BINARY_DIR}\" OUTPUT_QUIET)\n"
+      "endif()\n"
+      "include(",
+      cmake_quote(mirror / kFlagsFile), ")\n");
+}
+
+/// Directory options, which no preset overrides and which compile_commands.json shows.
+std::string flags_text(const fs::path& mirror, const gather::Setup& setup) {
+  std::string text = "# Written by nvcc-shim.\n";
+  for (const auto& [file, content] : setup.policy.files) {
+    text += cat("if(EXISTS ", cmake_quote(file),
+                ")\n  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ", cmake_quote(file),
+                ")\nendif()\n");
+  }
+  if (!setup.policy.defines.empty())
+    text += cat("add_compile_options(\"$<$<COMPILE_LANGUAGE:C,CXX,CUDA>:SHELL:-include ",
+                mirror / kHostDefinesHeader, ">\")\n");
+  if (const auto cccl = moved_cccl(setup.toolkit); cccl && setup.policy.host.cccl_headers.value)
+    text += cat("add_compile_options(",
+                cmake_quote(cat("$<$<COMPILE_LANGUAGE:C,CXX>:-idirafter", *cccl, '>')), ")\n");
+  return text;
+}
+
+/// CMake puts it before each host compile and link. Only GCC and Clang go to the shim.
+std::string launcher_text(const fs::path& mirror) {
+  return cat(
+      "#!/bin/sh\n# Written by nvcc-shim.\n"
+      "case -${1##*/}- in\n"
+      "  *-gcc-* | *-g++-* | *-cc-* | *-c++-* | *-clang-* | *-clang++-*)\n"
+      "    export ",
+      gather::kTreeMirrorVariable, '=', mirror,
+      "\n"
+      "    [ -x ",
+      mirror / gather::kMirroredShim, " ] && exec ", mirror / gather::kMirroredShim, ' ', hook::kCaughtFlag,
+      " \"$1\" \"$@\" ;;\n"
+      "esac\n"
+      "exec \"$@\"\n");
+}
+
+/// The top CMakeLists.txt of the project, and of any other that the command names.
+std::string project_text(const BuildCommand& build) {
+  std::vector<fs::path> directories = build.directories();
+  directories.push_back(os::real_path(".."));
+  return join(directories, "\n", [](const fs::path& one) {
+    return os::read_file(one / "CMakeLists.txt", mebibytes(1)).value_or("");
+  });
+}
+
+/// Sets `name` to a file of the mirror, or takes that of an earlier mirror away. The user's own value stays.
+void offer(EnvironmentChanges& changes, const std::string& name, const fs::path& mirror, const char* file,
+           bool is_wanted) {
+  const std::string value = os::variable(name.c_str());
+  if (!value.empty() && !value.ends_with(file)) return;
+  if (is_wanted || !value.empty())
+    changes[name] = is_wanted ? std::optional((mirror / file).native()) : std::nullopt;
+}
+
+}  // namespace
+
+void write_files_for_cmake(const fs::path& mirror, const gather::Setup& setup) {
+  os::write_if_different(mirror / kFlagsFile, flags_text(mirror, setup));
+  os::write_if_different(mirror / kToolchainFile, toolchain_text(mirror));
+  os::write_if_different(mirror / kLauncherScript, launcher_text(mirror));
+  fs::permissions(mirror / kLauncherScript,
+                  fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add);
+  // NVTX 3 is all in its headers, and CMake would put the directory of a shared library into RUNPATH.
+  os::write_planned({mirror / kOldLibraries / "libnvToolsExt.a", "!<arch>\n"});
+}
+
+EnvironmentChanges variables_for_cmake(const fs::path& mirror, const gather::Setup& setup,
+                                       const BuildCommand& build, bool catches_compilers) {
+  const Policy& policy = setup.policy;
+  const std::string project = project_text(build);
+  EnvironmentChanges changes;
+  // A project that sets one of these does so only where it is not set yet, or would run a cache on ours.
+  const bool needs_toolchain =
+      !policy.files.empty() || !policy.defines.empty() || policy.host.cccl_headers.value;
+  offer(changes, "CMAKE_TOOLCHAIN_FILE", mirror, kToolchainFile,
+        needs_toolchain && !has_substring(project, "CMAKE_TOOLCHAIN_FILE"));
+  const bool has_own_launcher = has_substring(project, "RULE_LAUNCH_") || has_substring(project, "_LAUNCHER");
+  for (const char* tool : {"C_COMPILER", "CXX_COMPILER", "C_LINKER", "CXX_LINKER"})
+    offer(changes, cat("CMAKE_", tool, "_LAUNCHER"), mirror, kLauncherScript,
+          catches_compilers && !has_own_launcher);
+  // CMake 4 refuses a project that asks for a release before 3.5. This changes nothing for any other.
+  if (policy.compat.value.on_failure && os::variable(kOldestPolicies).empty())
+    changes[kOldestPolicies] = "3.5";
+  return changes;
+}
+
+std::vector<fs::path> old_places_for_cmake(const fs::path& mirror, const gather::Setup& setup) {
+  std::vector<fs::path> directories;
+  if (!shows_old_places(setup.policy)) return {};
+  if (const auto cccl = moved_cccl(setup.toolkit)) directories.push_back(*cccl);
+  if (const auto nvtx = moved_nvtx(setup.toolkit))
+    directories.insert(directories.end(), {*nvtx, mirror / kOldLibraries});
+  return directories;
+}
+
+bool is_old_place_for_cmake(std::string_view directory) {
+  return directory.ends_with("/include/cccl") || directory.ends_with("/include/nvtx3") ||
+         directory.ends_with(kOldLibraries);
+}
+
+PlannedFiles backup_for_cmake(const fs::path& mirror) {
+  const fs::path backups = tree_being_configured() / kBackups;
+  return os::is_folder(backups.parent_path()) ? backup_of(mirror, backups) : PlannedFiles();
+}
+
+std::vector<fs::path> backups_of_cmake_trees(const BuildCommand& build) {
+  std::vector<fs::path> trees = build.directories();
+  // Where presets put them: build, build/debug, out/build/debug.
+  for (const char* parent : {"build", "out/build"}) {
+    trees.emplace_back(parent);
+    std::ranges::copy(os::list_directory(parent), std::back_inserter(trees));
+  }
+  for (fs::path& tree : trees) tree /= kBackups;
+  return trees;
+}
+
+std::string warning_of_kept_toolkit(const BuildCommand& build, const Toolkit& chosen) {
+  if (build.mentions({"--fresh"})) return {};
+  for (const fs::path& tree : build.directories()) {
+    for (const fs::path& backup : os::list_directory(tree / kBackups)) {
+      const fs::path nvcc = os::real_path(backup / gather::kMirroredNvcc);
+      const std::string cache = os::read_file(tree / "CMakeCache.txt").value_or("");
+      if (nvcc == chosen.nvcc || !has_substring(cache, backup.filename().native())) continue;
+      return cat("warning: ", tree, " was configured with ", nvcc, " and keeps it, though you chose CUDA ",
+                 chosen.version, "; configure it afresh under 'run'");
+    }
+  }
+  return {};
+}
+
+passes::Change stand_in_for_cmakes_gpus(const passes::Rewrite& rewrite, const gather::Setup& setup) {
+  const auto& [native, place] = setup.policy.targets.native;
+  const Work& work = rewrite.work;
+  if (native.empty() || work.cuda_sources != 1 || !work.inputs[0].ends_with("CMakeCUDACompilerABI.cu"))
+    return {};
+  const gather::ThisMachine machine(setup.toolkit);
+  const auto root = machine.overlay_root();
+  if (!root || !machine.gpus().empty()) return {};
+  std::set<Arch> archs;
+  for (const Image& image : resolve(native, setup.toolkit.support, {})) archs.insert(image.arch);
+  cures::Overlay overlay = cures::plan_overlay(
+      *root, {{"native_gpus.h", cat("#include <stdio.h>\n#include <stdlib.h>\n",
+                                    "__attribute__((constructor)) static void nvcc_shim_gpus() { puts(\"",
+                                    join(archs, ";"), "\"); exit(0); }\n")}});
+  return {.rule = "targets.native",
+          .place = place,
+          .reason = "CMake runs this program to learn what 'native' means, and it finds no GPU here",
+          .additions = {spell_for(rewrite.command, "pre-include", overlay.files[0].path)},
+          .files = std::move(overlay.files)};
+}
+
+std::optional<OutputEdit> edit_cmake_identification(const passes::Rewrite& rewrite, const Toolkit& toolkit) {
+  if (!is_identification(rewrite)) return std::nullopt;
+  OutputEdit edit{"CMake is shown the targets and the linker that it asked for"};
+  if (!rewrite.images_before.empty() && rewrite.images_before != rewrite.images_after)
+    show_own_targets(edit, rewrite.images_before);
+  const auto swap = std::ranges::find_if(rewrite.changes, [](const passes::AppliedChange& change) {
+    return !change.added.empty() &&
+           std::ranges::all_of(change.added, [](const Argument& one) { return one.is("compiler-bindir"); });
+  });
+  if (swap != rewrite.changes.end()) show_newer_linker(edit, *swap, toolkit);
+  return edit.substitutions.empty() ? std::nullopt : std::optional(edit);
+}
+
+}  // namespace shim::project

@@ -1,0 +1,52 @@
+#include "cures/table.hpp"
+#include "testing.hpp"
+
+namespace shim {
+namespace {
+
+constexpr std::string_view kPlainCure = "version: 1\ncures:\n  - {name: a, summary: s, note: n, port: p";
+
+std::string fault_in(const std::string& yaml) {
+  return error_of([&] { cures::read_table(std::array{BuiltInFile{"t.yaml", yaml}}); });
+}
+
+}  // namespace
+
+TEST_CASE("each row of the table answers its own example") {
+  const auto check = [](const cures::Row& row) {
+    const bool has_symptoms = !row.symptoms.names.empty() || !row.symptoms.mentions.empty() ||
+                              !row.symptoms.missing.empty() || !row.symptoms.messages.empty();
+    CHECK_MESSAGE(cures::Evidence(row.example).met(row.symptoms).empty() != has_symptoms, cat(row.place));
+  };
+  for (const cures::Cure& cure : cures::compat_table().cures) check(cure);
+  for (const cures::Advice& advice : cures::compat_table().advice) check(advice);
+}
+
+TEST_CASE("every file of policy/compat belongs to a cure") {
+  for (const BuiltInFile& file : compat_files()) {
+    const std::string_view folder = file.name.substr(0, file.name.find('/'));
+    CHECK_MESSAGE((file.name.ends_with(".yaml") || cures::compat_table().find(folder) != nullptr),
+                  cat(file.name));
+  }
+}
+
+TEST_CASE("a cure's files wrap the headers that it names") {
+  const std::string yaml = cat(kPlainCure, ", before: {x.h: [c.h]}, after: {y.h: [c.h, d.h]}}");
+  const cures::Table table = cures::read_table(
+      std::array{BuiltInFile{"a/x.h", "x"}, BuiltInFile{"a/y.h", "y"}, BuiltInFile{"t.yaml", yaml}});
+  const auto& headers = table.find("a")->headers;
+  CHECK(headers.at("x.h") == "x");
+  CHECK(headers.at("c.h").ends_with("#include <x.h>\n#include_next <c.h>\n#include <y.h>\n"));
+  CHECK(headers.at("d.h").ends_with("header\n#include_next <d.h>\n#include <y.h>\n"));
+}
+
+TEST_CASE("a fault in the table is told with its place") {
+  CHECK(fault_in(cat(kPlainCure, '}')).empty());
+  CHECK_CONTAINS(fault_in(cat(kPlainCure, ", defin: X}")),
+                 "compat/t.yaml:3: unknown key 'defin'; did you mean 'define'");
+  CHECK_CONTAINS(fault_in(cat(kPlainCure, ", include: x.h}")), "there is no file a/x.h");
+  CHECK_CONTAINS(fault_in(cat(kPlainCure, ", needs: b}")), "there is no cure called b");
+  CHECK_CONTAINS(fault_in("version: 2"), "'2' is not a value of 'version'");
+}
+
+}  // namespace shim
