@@ -47,7 +47,8 @@ def troubleshooting() -> str:
 def cures() -> str:
     page = "\n## The cures, and the port that makes each needless\n"
     for cure in sorted(rows("cures"), key=lambda cure: str(cure["name"])):
-        releases = f" From CUDA {cure['cuda'].removeprefix('>=')} on." if "cuda" in cure else ""
+        cuda = cure.get("when", {}).get("cuda", "")
+        releases = f" From CUDA {cuda.removeprefix('>=')} on." if cuda else ""
         details = f"\n{cure['details'].strip()}\n" if "details" in cure else ""
         page += f"\n### {cure['name']}\n\n{cure['summary']}.{releases}\n{details}\n```diff\n{cure['port']}```\n"
     return page

@@ -3,7 +3,7 @@ version: 1
 
 advice:
   - topic: Targets
-    if: without-shim
+    when: {any: []}  # the shim has seen to it, so only the manual needs the row
     messages: ["Unsupported gpu architecture '{}'", "Value '{}' is not defined for option 'gpu-architecture'"]
     example: "nvcc fatal   : Unsupported gpu architecture 'compute_70'"
     cause: "the toolkit does not have the target {}"
@@ -34,7 +34,7 @@ advice:
     step: "see what it has with `nvcc-shim audit`, and build again with, say, `--set targets.require=7.5`"
 
   - topic: Targets
-    if: raised-target
+    when: {migration: raised}
     messages: ["error: #error", "ptxas*not supported", "ptxas*requires .target", "has already been defined",
                "static assertion failed"]
     mentions: [__CUDA_ARCH__]
@@ -74,7 +74,7 @@ advice:
     step: "set `CXX` to the compiler that `nvcc-shim doctor` names"
 
   - topic: Host compiler and C library
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     if: named-standard
     messages: ["'byte' is ambiguous"]
     example: 'error: "byte" is ambiguous'
@@ -94,7 +94,7 @@ advice:
     step: "move the alignment from the typedef to the struct, or build with GCC 10"
 
   - topic: Flags
-    if: flags-kept
+    when: {setting: host.flags=keep}
     messages: ["Unknown option '-{}'"]
     example: "nvcc fatal   : Unknown option '-fPIC'"
     cause: "nvcc does not know -{}"
@@ -131,7 +131,7 @@ advice:
     step: "choose one with `--set host.compiler=g++`"
 
   - topic: Linking
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     if: links-cuda
     messages: ["hidden symbol '_Z", "hidden symbol '*)'", "undefined hidden symbol: *(", "undefined reference to 'void *<*>(",
                "undefined symbol: *void *<*>("]

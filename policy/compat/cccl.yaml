@@ -4,23 +4,22 @@ version: 1
 cures:
   - name: cccl-path
     summary: "Thrust, CUB and libcu++ in a file for the host compiler"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     missing: ["thrust/*", "cub/*", "cuda/*"]
     example: "fatal error: thrust/version.h: No such file or directory"
     note: "CUDA 13 moved {} to include/cccl; searching there"
-    also_under: host.cccl_headers
+    allowed_if: {setting: host.cccl_headers=true}
     search: cccl
     port: |
       + CPPFLAGS += -I$(CUDA_HOME)/include/cccl
 
   - name: cccl-first
     summary: "A bundled Thrust or CUB that the toolkit's own used to hide"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     messages: ["cub/*error", "thrust/*error", "error*cub/", "error*thrust/"]
-    if: bundled-cccl
     example: "third_party/cub/util_ptx.cuh(293): error"
     note: "CUDA 13 moved Thrust and CUB behind the project's copy; putting them back at the toolkit's place"
-    also_under: host.cccl_headers
+    allowed_if: {setting: host.cccl_headers=true}
     needs: [cccl-path, sorts-in-place]
     port: |
       - CPPFLAGS = -I$(CUDA_HOME)/include -Ithird_party/cub
@@ -31,7 +30,7 @@ cures:
     messages: ["version of CUB in your include path is not compatible"]
     example: "#error The version of CUB in your include path is not compatible with this release of Thrust."
     note: "the toolkit's Thrust needs the toolkit's CUB; putting that before the project's copy"
-    search: cccl-ahead
+    actions: [search-cccl-ahead]
     needs: [sorts-in-place]
     port: |
       - CPPFLAGS = -Ithird_party/cub
@@ -48,7 +47,7 @@ cures:
 
   - name: cccl-ranges
     summary: "A project's own NVTX, or macros in its place, beside the one that Thrust and CUB now include"
-    only: c++
+    when: {language: c++}
     guess: true
     messages: ["/nvtx3/*error", "error*nvtx3/"]
     example: 'include/nvtx3/nvToolsExt.h:1099:45: error: macro "nvtxRangePop" passed 1 arguments, but takes just 0'
@@ -59,12 +58,11 @@ cures:
 
   - name: cccl-standard
     summary: "Thrust, CUB or libcu++ in a file that is compiled as C++14 or older"
-    only: c++
-    cuda: ">=13"
+    when: {cuda: ">=13", language: c++}
     messages: ["requires at least C++17", "requires at least C++ 17"]
     example: "Thrust requires at least C++17."
     note: "Thrust, CUB and libcu++ need C++17 since CUDA 13; raising -std for the files that include them"
-    also_under: host.cccl_headers
+    allowed_if: {setting: host.cccl_headers=true}
     least_standard: 17
     host_flags: [-Wno-register]
     port: |
@@ -73,7 +71,7 @@ cures:
 
   - name: thrust-names
     summary: "`thrust::unary_function`, `identity`, `not1`, `optional` and other small parts"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: [THRUST_DEPRECATED, THRUST_NODISCARD, THRUST_IF_CONSTEXPR, THRUST_ALIGNOF,
             THRUST_INLINE_CONSTANT]
     mentions:
@@ -98,7 +96,7 @@ cures:
 
   - name: tuple-members
     summary: "`get<0>()` as a member of `thrust::tuple`"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     messages: ["tuple*has no member 'get'", "tuple*has no member named 'get'", "no member named 'get' in '*tuple"]
     example: 'class "cuda::std::tuple<int, int>" has no member "get"'
     note: "thrust::tuple has lost its member get; giving that name to the one that libcu++ keeps for itself"
@@ -109,7 +107,7 @@ cures:
 
   - name: cuda-namespace
     summary: "A global name `cuda`, such as OpenCV's `cv::cuda` after `using namespace cv`, in a CUDA file that uses Thrust or CUB"
-    only: cuda
+    when: {language: cuda}
     messages: &cuda-is-taken
       ["'cuda' is ambiguous", "'cuda' has already been declared", " cuda' redeclared as different kind", "redefinition of 'cuda' as"]
     per_file: true
@@ -117,7 +115,7 @@ cures:
     note: "Thrust and CUB now bring libcu++, whose namespace cuda clashes with the project's; renaming libcu++'s in this file"
     after:
       thrust_cuda_aliases.h: [thrust/detail/config.h]
-    edits: [cuda-namespace]
+    actions: [cuda-namespace]
     details: A function with a `thrust::tuple` or `thrust::pair` among its parameters then links only with files that have the cure too.
     port: |2
         using namespace cv;
@@ -135,7 +133,7 @@ cures:
 
   - name: thrust-headers
     summary: "Thrust's algorithms and iterators, used without their own headers"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names:
       [thrust::advance, thrust::copy, thrust::copy_if, thrust::copy_n, thrust::count, thrust::count_if,
        thrust::device, thrust::device_malloc_allocator, thrust::device_ptr,
@@ -178,7 +176,7 @@ cures:
 
   - name: own-macros
     summary: "A project's macro `N`, `K`, `BLOCK_THREADS` or the like, before Thrust or CUB, which use that name too"
-    only: c++
+    when: {language: c++}
     guess: true
     messages: ["thrust/*error: expected a", "cub/*error: expected a", "error: expected*before numeric constant",
                "error: expected nested-name-specifier before"]
@@ -195,7 +193,7 @@ cures:
 
   - name: cub-names
     summary: "`cub::Max`, `Sum`, `LaneId`, `Int2Type`, `CUB_MIN` and other small parts"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: [CUB_MAX, CUB_MIN, "CUB_QUOTIENT_*", "CUB_ROUND_*_NEAREST", CUB_ALIGN, CUB_STATIC_ASSERT, Int2Type, LaneId,
             "LaneMask[LG][te]", "CTA_SYNC*", Sum, Max, Min, Equality, Inequality, FpLimits, DivideAndRoundUp]
     mentions:
@@ -218,7 +216,7 @@ cures:
 
   - name: cub-iterators
     summary: "`cub::TransformInputIterator`, `CountingInputIterator`, `ConstantInputIterator` and `DiscardOutputIterator`"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     mentions: [TransformInputIterator, CountingInputIterator, ConstantInputIterator, DiscardOutputIterator]
     missing: ["cub/iterator/co*_input_iterator.cuh", cub/iterator/discard_output_iterator.cuh,
               cub/iterator/transform_input_iterator.cuh]
@@ -234,7 +232,7 @@ cures:
   # Before cub-debug-flag, whose overloads call these.
   - name: sorts-in-place
     summary: "One array as input and output of `cub::DeviceRadixSort`, where the toolkit's CUB takes the place of a bundled one"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     only: cuda
     note: "the toolkit's CUB cannot sort in place; giving such a sort a copy of its input"
     details: |
@@ -247,7 +245,7 @@ cures:
 
   - name: cub-debug-flag
     summary: "`debug_synchronous`, the last argument of `cub::DeviceReduce::Sum` and every other `cub::Device` function"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     only: cuda
     guess: true
     messages: ["no instance of*'cub::*Device*' matches the argument list"]
@@ -260,7 +258,7 @@ cures:
 
   - name: cub-allocator
     summary: "The `debug` argument of `cub::CachingDeviceAllocator`, and the `Lock` and `Unlock` of its mutex"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     only: c++
     names: [mutex::Lock, mutex::Unlock]
     messages: ["no instance of constructor*CachingDeviceAllocator", "no matching function*CachingDeviceAllocator("]
@@ -292,7 +290,7 @@ advice:
     step: "write the project's `cuda::` in full in that file, as `thrust::cuda::` or `cv::cuda::`"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["cub::DeviceSpmv*", "cub::*Spmv*", "cub::*SegmentFixup*"]
     missing: [cub/device/device_spmv.cuh]
     example: 'namespace "cub" has no member "DeviceSpmv"'
@@ -300,7 +298,7 @@ advice:
     step: "call `cusparseSpMV`, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["cub::GridBarrier*", cub::Mutex, cub::BAR]
     missing: [cub/grid/grid_barrier.cuh, cub/host/mutex.cuh]
     example: 'namespace "cub" has no member "GridBarrier"'
@@ -308,7 +306,7 @@ advice:
     step: "take `cooperative_groups::this_grid().sync()`, `cuda::barrier` or `std::mutex`, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: [cub::TexRefInputIterator]
     missing: [cub/iterator/tex_ref_input_iterator.cuh]
     example: 'namespace "cub" has no member "TexRefInputIterator"'
@@ -316,14 +314,14 @@ advice:
     step: "take `cub::TexObjInputIterator`, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: [cub::max, cub::min, cub::AliasTemporaries, "cub::*BinaryFlip", cub::ArrayWrapper, cub::ValueCache]
     example: 'namespace "cub" has no member "max"'
     cause: "CUDA 13 removed {}"
     step: "take the helper of `cuda::std`, or write your own, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["thrust::*event*", "thrust::*future*", thrust::when_all, "thrust::new_stream*", thrust::async]
     missing: [thrust/event.h, thrust/future.h, thrust/system/cuda/future.h, "thrust/async/*"]
     example: "fatal error: thrust/async/reduce.h: No such file or directory"
@@ -331,7 +329,7 @@ advice:
     step: "call the plain algorithm with `thrust::cuda::par_nosync.on(stream)`, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["thrust::*_universal_iterator_tag", "thrust::*ary_traits", thrust::null_type, thrust::monostate,
             thrust::bad_optional_access, thrust::tuple_for_each, thrust::tuple_subset, thrust::tuple_transform]
     example: 'namespace "thrust" has no member "null_type"'
@@ -339,7 +337,7 @@ advice:
     step: "take what `cuda::std` has for tuples, traits and iterators, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["thrust::*junction_value", thrust::negation_value, thrust::voider, thrust::access_traits,
             thrust::tuple_element_impl, thrust::has_difference_type, "cub::Agent*", "cub::Device*Kernel*",
             "cub::Device*Policy", "cub::*PolicyWrapper", "cub::*Launcher", "cub::Block*Raking*", "cub::Block*Warp[RS]*",
@@ -351,7 +349,7 @@ advice:
     step: "call the public algorithm that it served, or use the toolkit that the project was written for"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["CUB_*_COMPILER*", "THRUST_*_COMPILER*", "CUB_I[NS]*_CODE", "THRUST_I[NS]*_CODE", "THRUST_*_BACKEND_*",
             "THRUST_DISABLE_*", "THRUST_IGNORE_CLANG_*", "THRUST_OPTIONAL_*", "THRUST_*_MUTEX", "THRUST_RETOF*",
             "THRUST_*_SPECIALIZATION*", "CUB_COMP_DEPR_*", "THRUST_COMP_DEPR_*", "CUB_CAT*", "CUB_T*MP_*",
@@ -372,7 +370,7 @@ advice:
     step: "call the public interface, or put the Thrust and CUB that the project was written for first on the include path"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     messages: ["class 'cub::*' has no member '{}'", "class 'thrust::*' has no member '{}'",
                "class 'cuda::std::*' has no member '{}'"]
     example: 'class "cub::detail::Traits<int>" has no member "PRIMITIVE"'
@@ -380,7 +378,7 @@ advice:
     step: "ask `cuda::std` for traits and result types, or use the toolkit that the project was written for"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     messages: ["too many arguments for class template 'cub::"]
     example: 'too many arguments for class template "cub::BlockReduce"'
     cause: "CUDA 13 removed the last parameter of CUB's block and warp classes, the PTX target"

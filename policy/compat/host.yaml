@@ -7,7 +7,7 @@ cures:
     missing: ["*"]
     example: "fatal error: cuda_runtime.h: No such file or directory"
     note: "the build's include path has no {}; searching the toolkit"
-    search: headers
+    actions: [search-headers]
     port: |
       - CPPFLAGS = -I/opt/cuda-7.5/include
       + CPPFLAGS = -I$(CUDA_HOME)/include
@@ -17,14 +17,14 @@ cures:
     missing: ["-l*"]
     example: "cannot find -lcudart"
     note: "the build's library path has no {}; searching the toolkit"
-    search: libraries
+    actions: [search-libraries]
     port: |
       - LDFLAGS = -L/opt/cuda-7.5/lib
       + LDFLAGS = -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib64/stubs
 
   - name: cxx-runtime
     summary: "A link of CUDA objects by the C compiler"
-    if: links-cuda
+    tried_if: {any: [{compiler: nvcc}, {word: "*cudart*"}]}
     names: ["__cxa_guard_*", __gxx_personality_v0]
     example: "undefined reference to `__cxa_guard_acquire'"
     note: "nvcc's objects now need the C++ runtime for {}; linking libstdc++"
@@ -35,24 +35,22 @@ cures:
 
   - name: link-order
     summary: "Libraries before the objects that need them, which linkers used to allow"
-    if: early-library
     last_resort: true
     messages: ["undefined reference to '{}'"]
     example: "undefined reference to `cudaGetErrorString'"
     note: "a library comes before what needs it, and the linker missed {}; naming the libraries again at the end"
-    repeat_libraries: true
+    actions: [repeat-libraries]
     port: |
       - $(CXX) -lcudart main.o -o app
       + $(CXX) main.o -lcudart -o app
 
   - name: common-variables
     summary: "A variable that several C files define, as through a header without `extern`, which GCC merged until release 10"
-    if: repeated-variables
     messages: ["multiple definition of '{}'", "duplicate symbol: {}"]
     example: "multiple definition of `count'; a.o:(.bss+0x0): first defined here"
     note: "C compilers no longer merge the definitions of {}; having the linker do so"
     host_flags: [-fcommon]
-    merge_variables: true
+    actions: [merge-variables]
     details: |
       The link gets copies of the objects and static libraries in which such variables are common symbols, as `-fcommon`
       would have made them. Two functions, two values or two definitions in C++ are still an error, but `int x = 0;` cannot
@@ -68,11 +66,11 @@ cures:
   - name: runtime-library
     summary: "A link that lacks the CUDA runtime, as when a configure script misreads `nvcc -dryrun`"
     last_resort: true
-    if: no-runtime  # two runtimes in one program would not know of each other's kernels
+    tried_if: {compiler: host, not: {word: "*cudart*"}}  # two runtimes in one program would not know of each other's kernels
     names: [__cudaRegisterFatBinary, cudaMalloc, cudaMemcpy, cudaGetDeviceCount, cudaSetDevice, cudaGetErrorString]
     example: "undefined reference to `__cudaRegisterFatBinary'"
     note: "the link has no {}; adding the CUDA runtime at its end"
-    search: libraries
+    actions: [search-libraries]
     add_libraries: [cudart_static, dl, rt, pthread]
     port: |
       + LDLIBS += -L$(CUDA_HOME)/lib64 -lcudart
@@ -89,6 +87,7 @@ cures:
   - name: fixed-address
     summary: "A prebuilt object or static library from before programs were position-independent by default"
     messages: ["can not be used when making a PIE object"]
+    tried_if: {not: {word: [-pie, -static-pie, "-Wl,*-pie*", "-specs=*hardened*"]}}
     per_file: true
     example: "relocation R_X86_64_32 against `.rodata' can not be used when making a PIE object; recompile with -fPIE"
     note: "an object cannot go into a position-independent program; linking with -no-pie"
@@ -107,7 +106,7 @@ cures:
 
   - name: posix-header
     summary: "`read`, `sleep` and other names of `unistd.h`, which came along with the C++ library"
-    only: c++
+    when: {language: c++}
     names: [read, write, close, lseek, unlink, access, sleep, usleep, getpid, getopt, getcwd, gethostname, isatty, sysconf]
     example: "'lseek' was not declared in this scope"
     note: "other headers no longer bring {}; including unistd.h"
@@ -126,7 +125,7 @@ cures:
 
   - name: c-headers
     summary: "`uint32_t`, `INT_MAX` and other names of C that came along with other headers"
-    only: c++
+    when: {language: c++}
     names:
       ["INT_M[AI][XN]", UINT_MAX, "*LONG_M[AI][XN]", CHAR_BIT,
        "int[0-9]*_t", "uint[0-9]*_t", intptr_t, uintptr_t, "*INT[0-9]*_M[AI][XN]", SIZE_MAX, assert, memcpy, memset, memcmp,
@@ -139,7 +138,7 @@ cures:
 
   - name: cxx-headers
     summary: "`std::numeric_limits`, `std::runtime_error` and other names of C++ that came along with other headers"
-    only: c++
+    when: {language: c++}
     names:
       [std::numeric_limits, std::runtime_error, std::invalid_argument, std::logic_error, std::out_of_range, std::function,
        std::unique_ptr, std::shared_ptr, std::cout, std::cerr, std::endl, std::string, std::sort, std::find, std::fill,
@@ -153,7 +152,7 @@ cures:
 
   - name: cxx-library-headers
     summary: "`std::vector`, `std::accumulate`, `std::mutex` and other larger parts of C++ that came along with other headers"
-    only: c++
+    when: {language: c++}
     names:
       [std::vector, std::map, std::set, std::list, std::deque, std::queue, "std::unordered_*", "std::*stringstream",
        std::accumulate, std::iota, std::inner_product, std::partial_sum, "std::*_inserter", "std::*stream_iterator",
@@ -169,7 +168,7 @@ cures:
 
   - name: old-standard
     summary: "`throw(...)`, `register`, or a `byte`, `size` or `data` of the project's own, in a build that names no standard"
-    only: c++
+    when: {language: c++}
     if: no-standard
     messages:
       - "dynamic exception specifications"
@@ -195,7 +194,7 @@ cures:
 
   - name: oldest-standard
     summary: "What C++11 broke, such as a stream that is compared with `NULL`, in a build that names no standard"
-    only: c++
+    when: {language: c++}
     if: no-standard
     guess: true
     messages:
@@ -232,22 +231,61 @@ cures:
     port: |
       + CXXFLAGS += -std=gnu++03
 
+  - name: before-cxx20
+    summary: "What C++20 broke, in a build that names no standard, under GCC 16"
+    when: {language: c++}
+    tried_if: {compiler: host, standard: none, gcc: ">=16"}
+    guess: true
+    per_file: true
+    messages: ["error: "]
+    example: "error: 'float lerp(float, float, float)' conflicts with a previous declaration"
+    note: "the compiler now defaults to C++20, which this source predates; compiling it as C++17"
+    default_standard: 17
+    port: |
+      + CXXFLAGS += -std=gnu++17
+
+  - name: before-c23
+    summary: "What C23 broke, such as a `bool` of the project's own or `int f();` with arguments, in a build that names no standard"
+    when: {language: c, standard: none, not: {language: c++}}
+    tried_if: {gcc: ">=15"}
+    guess: true
+    per_file: true
+    messages: ["error: "]
+    example: "error: 'bool' cannot be defined via 'typedef'"
+    note: "the compiler now defaults to C23, which this source predates; compiling it as C17"
+    host_flags: [-std=gnu17]
+    port: |
+      + CFLAGS += -std=gnu17
+
+  - name: template-bodies
+    summary: "Mistakes in templates that are never instantiated, which GCC 15 looks for"
+    when: {language: c++}
+    messages: ["[-Wtemplate-body]"]
+    last_resort: true
+    example: "error: 'struct Box<T>' has no member named 'size' [-Wtemplate-body]"
+    note: "a newer compiler checks templates that nothing uses; leaving those until they are instantiated"
+    host_flags: [-Wno-template-body]
+    actions: [keep-named-errors]
+    port: |
+      + CXXFLAGS += -Wno-template-body
+
   - name: host-standard
     summary: "`-Xcompiler -std=c++11` with no `-std` for nvcc itself"
-    only: cuda
+    when: {language: cuda}
     if: host-standard
     messages: ["/c++/*error", "/crt/*error"]
     example: "/usr/include/c++/12/type_traits:77:52: error: redefinition of 'constexpr const _Tp std::integral_constant<_Tp, __v>::value'"
     note: "nvcc now defaults to C++17, and only its host compiler was told otherwise; telling nvcc too"
-    follow_host_standard: true
+    actions: [follow-host-standard]
     port: |
       - NVCCFLAGS = -Xcompiler -std=c++0x
       + NVCCFLAGS = -std=c++11
 
   - name: negative-shifts
     summary: "`-1 << 5` as a constant, which GCC took before release 6"
-    only: c++
+    when: {language: c++}
     messages: ["left operand of shift expression*is negative"]
+    forgives: ["[-fpermissive]"]
     per_file: true
     example: "left operand of shift expression '(-1 << 5)' is negative [-fpermissive]"
     note: "GCC 6 no longer shifts a negative constant; compiling with -fpermissive"
@@ -258,24 +296,25 @@ cures:
 
   - name: narrowing
     summary: "A constant that does not fit its element of an array or struct, which C++ allowed before C++11"
-    only: c++
+    when: {language: c++}
     if: no-standard
     messages: ["[-Wnarrowing]", "[-Wc++11-narrowing]"]
     example: "error: narrowing conversion of '255' from 'int' to 'char' [-Wnarrowing]"
     note: "the compiler now refuses narrowing in braces; allowing it"
     host_flags: [-Wno-narrowing]
+    actions: [keep-named-errors]
     port: |
       - char mask[] = {0xff};
       + unsigned char mask[] = {0xff};
 
   - name: exception-lists
     summary: "`throw(...)` after a function, in a file that needs C++17"
-    only: c++
+    when: {language: c++}
     if: named-standard
     messages: ["dynamic exception specifications"]
     example: "ISO C++17 does not allow dynamic exception specifications"
     note: "C++17 has no throw(...) lists; reading them as noexcept(false)"
-    also_under: host.cccl_headers
+    allowed_if: {setting: host.cccl_headers=true}
     include: [legacy_exception_lists.h]
     details: A statement with parentheses, `throw (error);`, then fails to compile.
     port: |
@@ -297,8 +336,10 @@ cures:
        -Wterminate, -Wunterminated-string-initialization, -Wunused-const-variable, -Wuse-after-free, -Wvla-parameter]
     example: "this 'if' clause does not guard... [-Werror=misleading-indentation]"
     note: "a newer compiler gives {} under -Werror; turning off the warnings that came after GCC 4"
+    tried_if: {any: [{word: -Werror}, {has: -Werror all-warnings}]}
     include: [newer_warnings.h]
-    details: Every older warning is still an error.
+    actions: [keep-named-errors]
+    details: Every older warning is still an error, and so is one that the build names in `-Werror=`.
     port: |
       - CXXFLAGS = -Wall -Werror
       + CXXFLAGS = -Wall
@@ -311,6 +352,7 @@ cures:
     example: "error: implicit declaration of function 'report' [-Wimplicit-function-declaration]"
     note: "a newer C compiler refuses what older ones warned of; making those warnings again"
     include: [old_c.h]
+    actions: [keep-named-errors]
     port: |
       + void report(int count);
 
@@ -339,6 +381,8 @@ cures:
       - "'cu{}' was declared deprecated"
       - "thrust::{}' was declared deprecated"
       - "cub::{}' was declared deprecated"
+    forgives: [deprecated]
+    tried_if: {lacks: -Werror deprecated-declarations, not: {word: -Werror=deprecated-declarations}}
     example: "'template<class> class std::auto_ptr' is deprecated [-Werror=deprecated-declarations]"
     note: "the source uses what has since been deprecated; turning off that warning"
     host_flags: [-Wno-deprecated-declarations]

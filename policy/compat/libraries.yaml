@@ -4,7 +4,7 @@ version: 1
 cures:
   - name: nvtx-headers
     summary: "`nvToolsExt.h` and its kin at their old place"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     missing: [nvToolsExt.h, nvToolsExtCuda.h, nvToolsExtCudaRt.h, nvToolsExtOpenCL.h, nvToolsExtSync.h]
     example: "fatal error: nvToolsExt.h: No such file or directory"
     note: "CUDA 12.9 removed NVTX 2; taking {} from nvtx3/"
@@ -14,7 +14,7 @@ cures:
 
   - name: nvtx-library
     summary: "`-lnvToolsExt`"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     missing: [-lnvToolsExt]
     example: "cannot find -lnvToolsExt"
     note: "CUDA 12.9 removed libnvToolsExt; NVTX 3 stands in"
@@ -41,7 +41,7 @@ cures:
 
   - name: fft-results
     summary: "The three error codes that cuFFT retired"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: [CUFFT_INCOMPLETE_PARAMETER_LIST, CUFFT_PARSE_ERROR, CUFFT_LICENSE_ERROR]
     example: 'identifier "CUFFT_PARSE_ERROR" is undefined'
     note: "CUDA 13 removed {}; restoring the old value"
@@ -54,7 +54,7 @@ cures:
 
   - name: both-blas-headers
     summary: "`cublas_v2.h` after `cublas.h` in one file"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     messages: ["cublas_v2.h*include both cublas.h and cublas_v2.h"]
     example: 'cublas_v2.h:59:2: error: #error "It is an error to include both cublas.h and cublas_v2.h"'
     note: "CUDA 12 refuses cublas_v2.h after cublas.h; allowing it, so that the later one's names hold"
@@ -83,7 +83,7 @@ cures:
 
   - name: sparse-routines
     summary: "cuSPARSE's `csrmv`, `csrmm`, `csr2csc`, `dense2csr`, `csr2dense`, `gthr`, `sctr`, `gtsv` and `hybmv`, with their kin"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: &sparse-routines
       ["cusparse?csrmv", "cusparse?csrmv_mp", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?csr2csc",
        "cusparse?cs[rc]2dense", "cusparse?dense2cs[rc]", "cusparse?gthr", "cusparse?sctr", "cusparse?gtsv",
@@ -136,42 +136,42 @@ advice:
     step: "take the first result of the function that ends in `_v7` whose memory fits, or build without cuDNN"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["cusparse?csrsv2_*", "cusparse*Csrsv2Info", "csrsv2Info*"]
     example: 'identifier "cusparseScsrsv2_solve" is undefined'
     cause: "CUDA 12 removed {}"
     step: "call `cusparseSpSV`, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["cusparse?csrsm2_*", "cusparse*Csrsm2Info", "csrsm2Info*"]
     example: 'identifier "cusparseScsrsm2_solve" is undefined'
     cause: "CUDA 12 removed {}"
     step: "call `cusparseSpSM`, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["cusparse?csrgemm2*", "cusparse*Csrgemm2Info", "csrgemm2Info*"]
     example: 'identifier "cusparseScsrgemm2" is undefined'
     cause: "CUDA 12 removed {}"
     step: "call `cusparseSpGEMM`, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["cusparse?axpyi", "cusparse?gthrz", "cusparse?roti"]
     example: 'identifier "cusparseSaxpyi" is undefined'
     cause: "CUDA 12 removed {}"
     step: "call `cusparseAxpby`, `cusparseGather` or `cusparseRot`, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["cusparseCsrmvEx*", cusparseAlgMode_t, CUSPARSE_ALG_MERGE_PATH, "cusparse?gemmi", "cusparseConstrainedGeMM*"]
     example: 'identifier "cusparseCsrmvEx" is undefined'
     cause: "CUDA 12 removed {}"
     step: "call `cusparseSpMV`, `cusparseSpMM` or `cusparseSDDMM`, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["cusparse*CooAoS*", CUSPARSE_FORMAT_COO_AOS, cusparseCopyMatDescr, "cusparse[GS]etColorAlgs",
             cusparseSpMatSetStridedBatch]
     example: 'identifier "cusparseCreateCooAoS" is undefined'
@@ -187,7 +187,7 @@ advice:
     step: "call its successor (`cusparseSpGEMM`, `cusparseSpSV`, `cusparseSpVV`, `cusparseScsrilu02`), or use CUDA 10.2"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["cusolverDnGeqrf*", "cusolverDnGesvd", cusolverDnGesvd_bufferSize, "cusolverDnGetr[fs]*",
             "cusolverDnPotr[fs]*", "cusolverDnSyevd*"]
     example: 'identifier "cusolverDnGetrf" is undefined'
@@ -195,7 +195,7 @@ advice:
     step: "call the twin with an X, such as `cusolverDnXgetrf`, which takes a workspace on the host too, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: ["CUBLASLT_3M_MODE_*", cublasLt3mMode_t, CUBLASLT_ALGO_CAP_GAUSSIAN_IMPL, CUBLASLT_ALGO_CAP_MATHMODE_IMPL,
             CUBLASLT_MATMUL_PREF_EPILOGUE_MASK, "CUBLASLT_MATMUL_PREF_*_MODE_MASK", CUBLASLT_MATMUL_PREF_SM_COUNT_TARGET,
             "CUBLASLT_MATMUL_STAGES_*x80", CUBLASLT_POINTER_MODE_MASK_NO_FILTERING]
@@ -204,21 +204,21 @@ advice:
     step: "choose algorithms by `CUBLASLT_MATMUL_PREF_IMPL_MASK` and the operation's descriptor, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["CUBLASLT_*_ATOMIC_SYNC*"]
     example: 'identifier "CUBLASLT_ALGO_CAP_ATOMIC_SYNC" is undefined'
     cause: "CUDA 13 removed {}, with the synchronisation by counters"
     step: "multiply chunk by chunk and order the chunks by events, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: [cufftBox3d, cufftBox3d_t, cufftXtSetDistribution]
     example: 'identifier "cufftBox3d" is undefined'
     cause: "CUDA 12 moved {} out of the toolkit"
     step: "take cuFFTMp, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["npp[is][A-Z]*[!x]", "npp[GS]etStream*"]
     example: 'identifier "nppiResize_8u_C1R" is undefined'
     cause: "CUDA 13 removed NPP's global stream, and with it {}"

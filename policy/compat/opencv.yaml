@@ -4,7 +4,7 @@ version: 1
 cures:
   - name: opencv-path
     summary: "OpenCV's headers, which release 4 moved to `include/opencv4`"
-    only: c++
+    when: {language: c++}
     guess: true
     missing: ["opencv2/*"]
     example: "fatal error: opencv2/core/core.hpp: No such file or directory"
@@ -16,7 +16,7 @@ cures:
 
   - name: opencv-names
     summary: "`CV_BGR2GRAY`, `CV_LOAD_IMAGE_COLOR`, `opencv/cv.h` and other names of OpenCV 2 that release 4 keeps apart"
-    only: c++
+    when: {language: c++}
     names: ["CV_*", "IPL_*", IplImage, "[Cc]vMat", "[Cc]vPoint*", "[Cc]vRect", "[Cc]vScalar*", "[Cc]vSize", "cv*Window",
             "cv*Windows", cvWaitKey]
     missing: [opencv/cv.h, opencv/cv.hpp, opencv/cxcore.h, opencv/highgui.h]

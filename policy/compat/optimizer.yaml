@@ -13,7 +13,7 @@ cures:
 
   - name: missing-returns
     summary: "A host function that compiles, but lacks its `return`; only when listed"
-    only: c++
+    when: {language: c++}
     note: "letting host functions that lack their return come back"
     # GCC takes such an end for unreachable, unless that would trap. Traps need no library.
     host_flags: [-fsanitize=unreachable, -fsanitize-undefined-trap-on-error]

@@ -4,7 +4,7 @@ version: 1
 cures:
   - name: torch-cxx17
     summary: "An extension that asks for C++14, with PyTorch 2.1 or later"
-    only: c++
+    when: {language: c++}
     messages: ["C++17 or later compatible compiler is required to use", "You need C++17 to compile PyTorch"]
     example: "#error C++17 or later compatible compiler is required to use PyTorch."
     note: "this PyTorch needs C++17; raising -std for the files that include it"
@@ -15,7 +15,7 @@ cures:
 
   - name: torch-cxx20
     summary: "An extension that asks for C++17, with a PyTorch that needs C++20"
-    only: c++
+    when: {language: c++}
     messages: ["C++20 or later compatible compiler is required to use"]
     example: "#error C++20 or later compatible compiler is required to use ATen."
     note: "this PyTorch needs C++20; raising -std for the files that include it"

@@ -4,7 +4,7 @@ version: 1
 cures:
   - name: device-properties
     summary: "`clockRate`, `memoryClockRate`, `computeMode` and five more fields of `cudaDeviceProp`"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names:
       - cudaDeviceProp::clockRate
       - cudaDeviceProp::memoryClockRate
@@ -44,7 +44,7 @@ cures:
 
   - name: pointer-attributes
     summary: "`memoryType` and `isManaged` of `cudaPointerAttributes`"
-    only: c++
+    when: {language: c++}
     names: [cudaPointerAttributes::memoryType, cudaPointerAttributes::isManaged]
     per_file: true
     example: 'class "cudaPointerAttributes" has no member "memoryType"'
@@ -59,7 +59,7 @@ cures:
 
   - name: thread-functions
     summary: "`cudaThreadSynchronize` and the other `cudaThread` functions"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: [cudaThreadSynchronize, cudaThreadExit, "cudaThread[GS]etLimit", "cudaThread[GS]etCacheConfig"]
     example: 'identifier "cudaThreadSynchronize" is undefined'
     note: "CUDA 13 removed {}; calling the cudaDevice twin"
@@ -74,7 +74,7 @@ cures:
 
   - name: new-arguments
     summary: "Calls that gained or lost an argument: `cuCtxCreate`, prefetch and advice, graphs, batched copies"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     mentions:
       - cuCtxCreate
       - cuCtxCreate_v?
@@ -122,7 +122,7 @@ cures:
 
   - name: renamed-names
     summary: "Constants and functions of the runtime, the driver and cuSPARSE that live on under other names"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names:
       - cudaTextureDesc_v2
       - cudaCreateTextureObject_v2
@@ -159,7 +159,7 @@ cures:
 
   - name: driver-typedefs
     summary: "`PFN_cuMemAlloc` and the other pointer types without a version"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["PFN_cu*"]
     example: 'identifier "PFN_cuTensorMapEncodeTiled" is undefined'
     note: "CUDA 13 removed {}; restoring the type"
@@ -172,7 +172,7 @@ cures:
 
   - name: device-functions
     summary: "`mul24`, `saturate`, `int_as_float`, `float2int` and the other device functions without underscores"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     only: cuda
     names: [mulhi, mul64hi, mul24, umul24, saturate, float_as_int, float_as_uint, int_as_float, uint_as_float,
             float2int, float2uint, int2float, uint2float, syncthreads]
@@ -186,7 +186,7 @@ cures:
 
   - name: half-header
     summary: "`half` and its kin, which came along with Thrust, CUB and the libraries"
-    only: c++
+    when: {language: c++}
     names: &half-types [half, __half, half2, __half2, __nv_bfloat16, __nv_bfloat162]
     guess: true
     example: 'identifier "__half" is undefined'
@@ -197,7 +197,7 @@ cures:
 
   - name: own-half
     summary: "A project's own type `half` or `half2`, where the toolkit's headers now bring theirs"
-    only: c++
+    when: {language: c++}
     messages:
       - "'half' has already been de"
       - "'half2' has already been de"
@@ -215,7 +215,7 @@ cures:
 
   - name: half-bits
     summary: "`__float2half_rn` and `__half2float` on an `unsigned short`, with no header"
-    only: cuda
+    when: {language: cuda}
     names: [__float2half_rn, __half2float]
     unless: *half-types
     per_file: true
@@ -230,9 +230,9 @@ cures:
 
   - name: device-synchronize
     summary: "`cudaDeviceSynchronize` in a kernel, for targets below 9.0"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
+    tried_if: {targets: "<9"}
     only: cuda
-    if: targets-below-9.0
     messages: &kernel-waits
       - "calling a __host__ function('cudaDeviceSynchronize"
       - "identifier 'cudaDeviceSynchronize' is undefined in device code"
@@ -252,7 +252,7 @@ cures:
 
   - name: experimental-groups
     summary: "`cooperative_groups::experimental`, with its tiles of more than a warp"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     only: cuda
     mentions: [experimental::block_tile_memory, experimental::this_thread_block, experimental::tiled_partition,
                experimental::thread_block_tile]
@@ -268,7 +268,7 @@ cures:
 
   - name: wide-vectors
     summary: "`double4`, `long4` and their kin where deprecations are errors"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     messages: ["use {}_16a or"]
     example: '''double4'' is deprecated: use double4_16a or double4_32a'
     note: "CUDA 13 deprecates {}; keeping it, with its alignment of 16"
@@ -279,7 +279,7 @@ cures:
 
   - name: compiler-version
     summary: "`__CUDACC_VER__`, which old Eigen and Boost test"
-    only: cuda
+    when: {language: cuda}
     messages: ["__CUDACC_VER__ is no longer supported"]
     example: 'token ""__CUDACC_VER__ is no longer supported. ..."" is not valid in preprocessor expressions'
     note: "CUDA 9 retired __CUDACC_VER__; making it from the major and minor version"
@@ -355,7 +355,7 @@ advice:
     step: "call `__half_as_ushort` and `__ushort_as_half`, or convert to `__half_raw`, which has `x`"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     messages: *kernel-waits
     example: 'calling a __host__ function("cudaDeviceSynchronize") from a __global__ function("k") is not allowed'
     cause: "from target 9.0 on, a kernel cannot wait for its children"
@@ -374,14 +374,14 @@ advice:
     step: "write `#include <cuda_runtime.h>`"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["PFN_cu*", PFN_GraphConditionalHandleCreate]
     example: 'identifier "PFN_cuCtxCreate" is undefined'
     cause: "CUDA 13 removed {}, and the function has had several lists of arguments"
     step: "take the type in `cudaTypedefs.h` whose version you ask the driver for, such as `PFN_cuCtxCreate_v3020`, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: [cudaLaunchCooperativeKernelMultiDevice, cudaLaunchParams, "cudaCooperativeLaunchMultiDevice*",
             cudaCGScopeMultiGrid, multi_grid_group, this_multi_grid]
     example: 'identifier "cudaLaunchCooperativeKernelMultiDevice" is undefined'
@@ -389,28 +389,28 @@ advice:
     step: "call `cudaLaunchCooperativeKernel` on each device and join them by events, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["cudaExternalSemaphore*Params_v1", CUdevSmResourceSplit_flags, RESOURCE_ABI_EXTERNAL_BYTES]
     example: 'identifier "cudaExternalSemaphoreWaitParams_v1" is undefined'
     cause: "CUDA 13 removed {}, an earlier form of a type"
     step: "take the type that the function now declares, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     names: ["NV_*_SM_101*"]
     example: 'identifier "NV_PROVIDES_SM_101" is undefined'
     cause: "CUDA 13 calls that GPU 11.0, and has no {}"
     step: "write 110 for 101, or use CUDA 12.9"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: [cudaDevicePropDontCare]
     example: 'identifier "cudaDevicePropDontCare" is undefined'
     cause: "CUDA 12 removed {}"
     step: "clear the struct with `memset` and set the fields that matter, or use CUDA 11.8"
 
   - topic: Removed for good
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names: [cudaProfilerInitialize, cudaOutputMode, cudaOutputMode_t, cudaCSV, cudaKeyValuePair]
     example: 'identifier "cudaCSV" is undefined'
     cause: "CUDA 12 removed {}, with the profiler that it served"

@@ -4,7 +4,7 @@ version: 1
 cures:
   - name: sample-helpers
     summary: "`helper_cuda.h`, `helper_math.h`, `helper_string.h`, `helper_timer.h` and `helper_functions.h`"
-    only: c++
+    when: {language: c++}
     missing: [helper_cuda.h, helper_functions.h, helper_math.h, helper_string.h, helper_timer.h]
     example: "fatal error: helper_cuda.h: No such file or directory"
     note: "{} left the toolkit with the samples, in 11.6; a header of the shim's stands in"
@@ -18,7 +18,7 @@ cures:
 
   - name: sdk-utilities
     summary: "`cutil.h`, `cutil_inline.h`, `cutil_math.h` and `-lcutil`, from the SDK of CUDA 4 and earlier"
-    only: c++
+    when: {language: c++}
     missing: [cutil.h, cutil_inline.h, cutil_math.h, -lcutil, -lcutilD, -lcutil64, -lcutil_x86_64, -lcutil_x86_64D]
     example: "fatal error: cutil.h: No such file or directory"
     note: "{} belongs to the SDK of CUDA 4 and earlier; headers of the shim's stand in"

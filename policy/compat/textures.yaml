@@ -4,7 +4,7 @@ version: 1
 cures:
   - name: texture-references
     summary: "`texture<...>` and `surface<...>` variables, their fetches, and `cudaBindTexture` with its kin"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     names:
       - cudaBindTexture
       - cudaBindTexture2D
@@ -45,7 +45,7 @@ cures:
 
   - name: texture-headers
     summary: "`cuda_texture_types.h`, `texture_fetch_functions.h` and their twins for surfaces"
-    cuda: ">=13"
+    when: {cuda: ">=13"}
     missing: [cuda_texture_types.h, cuda_surface_types.h, texture_fetch_functions.h, surface_functions.h]
     example: "fatal error: texture_fetch_functions.h: No such file or directory"
     note: "CUDA 13 removed {}; cuda_runtime.h stands in"
@@ -55,7 +55,7 @@ cures:
 advice:
   - topic: Linking
     example: "undefined reference to `__cudaRegisterTexture'"
-    cuda: ">=12"
+    when: {cuda: ">=12"}
     messages:
       - "undefined reference to 'cudaBindTexture"
       - "undefined reference to 'cudaUnbindTexture"

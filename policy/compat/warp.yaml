@@ -4,7 +4,7 @@ version: 1
 cures:
   - name: warp-functions
     summary: "`__shfl`, `__ballot`, `__any` and `__all` without a mask; inline `shfl` and `vote` without `.sync`"
-    only: cuda
+    when: {language: cuda}
     names: [__shfl, __shfl_up, __shfl_down, __shfl_xor, __ballot, __any, __all]
     messages:
       - "Instruction '{}' without '.sync'"
@@ -16,7 +16,7 @@ cures:
       true_ptx_version.cuh: [cuda_runtime.h]
     rules:
       - add: [-Wno-deprecated-declarations]
-    edits: [warp-masks]
+    actions: [warp-masks]
     details: "See [Textures and warps](textures.md#warps)."
     port: |
       - sum += __shfl_down(sum, distance);
@@ -26,10 +26,10 @@ cures:
 
   - name: lock-step
     summary: "Code that compiles, but relies on a warp's threads running in lock step; only when listed"
-    only: cuda
+    when: {language: cuda}
     note: "keeping warps in lock step"
     needs: [warp-functions]
-    edits: [lock-step]
+    actions: [lock-step]
     details: "See [Textures and warps](textures.md#warps)."
     port: |
       - partial[lane] += partial[lane + 16];
@@ -40,7 +40,7 @@ cures:
 
   - name: own-functions
     summary: "A project's own `atomicAdd(double*)`, `__shfl(double)` or half operators, which the toolkit now has too"
-    only: cuda
+    when: {language: cuda}
     messages:
       - "function 'atomic*' has already been defined"
       - "function '__*' has already been defined"
@@ -54,7 +54,7 @@ cures:
     example: 'error: function "atomicAdd(double *, double)" has already been defined'
     note: "where the project and the toolkit have the same device function, preferring the project's"
     needs: [warp-functions]  # or a project's __shfl(double) would call itself for its two halves
-    edits: [own-functions]
+    actions: [own-functions]
     details: "See [Textures and warps](textures.md#a-projects-own-functions)."
     port: |
       + #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600

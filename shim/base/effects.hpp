@@ -56,4 +56,10 @@ struct OutputEdit {
   std::string line_ending = {};  ///< goes at the end of the first line of `file` that no backslash continues
 };
 
+/// A library, and what has a program load it.
+struct Preload {
+  PlannedFile library;
+  EnvironmentChanges environment;
+};
+
 }  // namespace shim::inline base

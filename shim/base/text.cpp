@@ -124,4 +124,9 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string_vi
   return nearest.empty() ? cat(otherwise) : cat("; did you mean '", nearest, "'?");
 }
 
+bool is_on(std::string_view value) {
+  constexpr std::string_view kOff[] = {"", "0", "false", "no", "off"};
+  return !contains(kOff, lowercase(value));
+}
+
 }  // namespace shim::inline base

@@ -99,4 +99,7 @@ std::string_view nearest_spelling(std::string_view word, const std::vector<std::
 std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates,
                          std::string_view otherwise = "");
 
+/// Whether a variable's value is anything but "", 0, false, no or off.
+bool is_on(std::string_view value);
+
 }  // namespace shim::inline base

@@ -1,7 +1,7 @@
 #include "audit/presentation.hpp"
 #include "base/error.hpp"
 #include "cli/command_line.hpp"
-#include "gather/machine.hpp"
+#include "gather/gpus.hpp"
 #include "gather/setup.hpp"
 #include "os/terminal.hpp"
 

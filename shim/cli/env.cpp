@@ -1,6 +1,7 @@
 #include "base/digest.hpp"
 #include "base/quoting.hpp"
 #include "cli/command_line.hpp"
+#include "gather/setup.hpp"
 #include "os/terminal.hpp"
 #include "project/build_environment.hpp"
 
@@ -27,8 +28,10 @@ std::string for_github(const std::string& name, const std::optional<std::string>
 
 int env_command(CommandLine& line) {
   std::string shell = "sh";
-  line.add_options()("shell", po::value(&shell)->value_name("NAME"), "sh (also bash, zsh), fish or github");
-  line.add_options()("format", po::value(&shell)->value_name("NAME"), "the same as --shell");
+  line.add_options()("shell", po::value(&shell)->value_name("sh|bash|zsh|fish|github"),
+                     "sh (also bash, zsh), fish or github");
+  line.add_options()("format", po::value(&shell)->value_name("sh|bash|zsh|fish|github"),
+                     "the same as --shell");
   line.parse(0, 0);
   auto* spell = shell == "fish" ? for_fish : shell == "github" ? for_github : for_sh;
   if (spell == for_sh && shell != "sh" && shell != "bash" && shell != "zsh") {

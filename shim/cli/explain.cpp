@@ -1,9 +1,9 @@
 #include "cli/command_line.hpp"
-#include "execute/execute.hpp"
-#include "gather/discovery.hpp"
+#include "cli/entry.hpp"
 #include "gather/mirror_record.hpp"
 #include "hook/programs.hpp"
 #include "os/environment.hpp"
+#include "os/planned_files.hpp"
 #include "os/terminal.hpp"
 #include "plan/explanation.hpp"
 
@@ -16,35 +16,33 @@ int explain_command(CommandLine& line) {
   if (words.empty()) line.fail("the nvcc call to explain is missing");
 
   // The call may be pasted from a build log, with the path of a mirror's nvcc or of a toolkit's.
-  Layers layers = line.layers();
-  std::optional<fs::path> nvcc = os::find_program("nvcc");
-  plan::Attempt attempt;
-  if (const fs::path program = words[0]; !words[0].starts_with('-') && program.filename() == "nvcc") {
-    nvcc = os::find_program(program);
-    if (nvcc && program.has_parent_path() && !gather::is_shim(*nvcc))
-      layers.insert(layers.begin(), assignment_layer(cat("toolkit=", *nvcc), "the command"));
-    if (hook::is_absent_nvcc(program.c_str())) attempt.absent_toolkit = program.parent_path().parent_path();
-    words.erase(words.begin());
-  } else if (const auto path = hook::is_host_compiler_name(program.filename().c_str())
-                                   ? os::find_program(program)
-                                   : std::nullopt) {
-    attempt.host_compiler = {*path, program};
-    words.erase(words.begin());
-  }
-  attempt.words = std::move(words);
-  const auto mirror = nvcc ? gather::mirror_holding(*nvcc) : std::nullopt;
-
-  gather::Setup setup;
-  plan::Plan plan;
-  if (auto reason = plan::reason_to_stand_aside()) {
-    plan = plan::plan_unchanged(attempt, gather::find_nvcc_without_policy(mirror), std::move(*reason));
+  const fs::path name = words[0];
+  const auto found = os::find_program(name);
+  gather::Arrival arrival{&kNvcc, {}};
+  if (name.filename() == "nvcc" && name.has_parent_path() && !words[0].starts_with('-') &&
+      (found || hook::is_absent_nvcc(name.c_str()))) {
+    arrival = gather::arrival_of(name, words);
+  } else if (found && hook::is_host_compiler_name(name.filename().c_str())) {
+    arrival = gather::arrival_of(*found, words);
   } else {
-    setup = gather::load_setup(layers, mirror);
-    plan = plan::plan_call(attempt, setup);
-    execute::write_cache_files(plan);
+    if (name.filename() != "nvcc" || words[0].starts_with('-')) words.insert(words.begin(), "nvcc");
+    const auto nvcc = os::find_program("nvcc");
+    arrival = {&kNvcc, {words}, nvcc ? gather::mirror_holding(*nvcc) : std::nullopt};
   }
-  os::print(json ? plan::explain_as_json(plan, setup.toolkit)
-                 : plan::explain(plan, setup.toolkit, os::painter_for_stdout()));
+
+  const auto reason = gather::reason_to_stand_aside();
+  const gather::SystemFacts facts =
+      reason ? gather::SystemFacts(gather::Setup()) : facts_for(arrival, line.layers());
+  const plan::Plan plan = reason ? plan::Plan{{{&facts, arrival.given}}, gather::as_it_came(arrival), *reason}
+                                 : plan::plan_call(make_call(*arrival.dialect, arrival.given, facts,
+                                                             gather::absent_toolkit_of(arrival)));
+  // So that the command can be pasted. The other files are a record of what was built.
+  const fs::path overlays = facts.directory(Area::overlays).value_or("/dev/null");
+  for (const PlannedFile& file : plan.files) {
+    if (lies_within(file.path, overlays)) os::write_planned(file);
+  }
+  std::ranges::for_each(plan.cache_files, os::write_cache_file);
+  os::print(json ? plan::explain_as_json(plan) : plan::explain(plan, os::painter_for_stdout()));
   return 0;
 }
 

@@ -18,16 +18,17 @@ std::string list_presets() {
 
 Policy checked_policy(const Layers& layers) {
   Policy policy = load_policy(layers);
-  for (const std::string& name : policy.compat.value.listed)
-    cures::check_cure_name(name, policy.compat.place);
+  cures::check_cures(policy);
   return policy;
 }
 
-std::string list_cures() {
+std::string list_cures(const Policy& policy) {
   std::vector<Strings> rows;
-  for (const cures::Cure& cure : cures::compat_table().cures)
-    rows.push_back(
-        {cure.name, cure.cuda ? cure.cuda->spelling() : "any", replace_all(cure.summary, "`", "")});
+  for (const cures::Cure& cure : cures::table_of(policy).cures) {
+    const auto cuda = std::ranges::find(cure.when.parts, Fact::cuda, &Condition::fact);
+    rows.push_back({cure.name, cuda != cure.when.parts.end() ? cuda->range->spelling() : "any",
+                    replace_all(cure.summary, "`", "")});
+  }
   return format_table(rows);
 }
 
@@ -39,13 +40,13 @@ int policy_command(CommandLine& line) {
   Strings to_check;
   line.add_options()("presets", po::bool_switch(&wants_presets), "list the built-in presets");
   line.add_options()("cures", po::bool_switch(&wants_cures), "list the cures of old source");
-  line.add_options()("check", po::value(&to_check)->value_name("FILE"), "check a policy on its own");
+  line.add_options()("check", po::value(&to_check)->value_name("FILE|PRESET"), "check a policy on its own");
   Layers layers;
   for (const std::string& file : line.parse(0, 1)) layers.push_back(policy_layer(file, "policy"));
   layers.insert(layers.begin(), line.layers().begin(), line.layers().end());
 
   if (wants_presets) os::print(list_presets());
-  if (wants_cures) os::print(list_cures());
+  if (wants_cures) os::print(list_cures(load_policy(gather::gather_layers(layers, {}))));
   for (const std::string& file : to_check) {
     checked_policy({policy_layer(file, "--check")});
     os::print(file + " is a valid policy\n");

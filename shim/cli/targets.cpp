@@ -1,8 +1,7 @@
 #include "base/error.hpp"
 #include "cli/command_line.hpp"
-#include "command/nvcc_parser.hpp"
-#include "gather/machine.hpp"
 #include "gather/setup.hpp"
+#include "gather/system_facts.hpp"
 #include "os/terminal.hpp"
 #include "passes/rewrite.hpp"
 #include "targets/migration.hpp"
@@ -22,21 +21,17 @@ int targets_command(CommandLine& line) {
   gather::Setup setup = gather::load_setup(line.layers());
   if (setup.toolkit.support.empty())
     throw Error(cat(setup.toolkit.nvcc, " does not say which targets it supports"));
-  Policy policy = load_policy({});
-  policy.targets = setup.policy.targets;
-  policy.quiet = setup.policy.quiet;
-  policy.host.compiler.value.mode = Choice<std::string>::keep;
+  Policy& policy = setup.policy;
   const bool is_cmakes = format == "cmake" || has_substring(lowercase(list), "-real") ||
                          has_substring(lowercase(list), "-virtual");
   if (const TargetList named =
           parse_target_list(list, is_cmakes ? BareNumber::as_in_cmake : BareNumber::cubin);
       !named.empty())
     policy.targets.only = {named, {"the list"}};
-  const Command compile = parse_call({{"-c", "any.cu", "-arch=all"}}, {});
-  const passes::Rewrite result =
-      passes::rewrite(compile, setup.toolkit, policy, gather::ThisMachine(setup.toolkit));
+  const gather::SystemFacts facts(setup);
+  const passes::Rewrite result = passes::rewrite_all_targets(facts);
 
-  for (const passes::AppliedChange& change : result.changes) {
+  for (const AppliedChange& change : result.changes) {
     if (change.rule == "targets.unsupported" && !policy.quiet.value) os::say(change.reason);
   }
   for (const std::string& note : result.notes) {

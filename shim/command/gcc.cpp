@@ -1,8 +1,9 @@
-#include "command/gcc.hpp"
+// The dialect of GCC and Clang.
 
 #include <span>
 
-#include "command/words.hpp"
+#include "command/command.hpp"
+#include "command/nvcc_words.hpp"
 
 namespace shim::inline command {
 namespace {
@@ -11,85 +12,63 @@ constexpr int kDeepestResponseFile = 16;
 constexpr std::size_t kMostResponseBytes = 16U << 20U;
 constexpr std::size_t kLongestResponseExpansion = 32U << 10U;
 
-struct HostOption {
-  enum Form { flag, glued_or_next, next_or_glued, glued };
-  std::string_view spelling;
-  OptionName name;
-  Form form;
+/// A short name may have its value glued on, and a long one after `=`. The first row that fits counts.
+constexpr Option kGccOptions[] = {
+    {"compile", "c", Arity::flag, kNoLink, Meaning::compile},
+    {"assemble", "S", Arity::flag, kNoLink, Meaning::compile},
+    {"syntax-only", "fsyntax-only", Arity::flag, kNoLink, Meaning::compile},
+    {"preprocess", "E", Arity::flag, kNoLink | kPreprocesses, Meaning::preprocess},
+    {"dependencies", "M", Arity::flag, kNoLink | kPreprocesses},
+    {"user-dependencies", "MM", Arity::flag, kNoLink | kPreprocesses},
+    {"write-dependencies", "MD", Arity::flag, 0, Meaning::write_dependencies},
+    {"write-user-dependencies", "MMD", Arity::flag, 0, Meaning::write_dependencies},
+    {"shared", "shared", Arity::flag, 0, Meaning::shared},
+    {"", "###", Arity::flag, 0, Meaning::dry_run},
+    {"verbose", "v", Arity::flag, 0, Meaning::verbose},
+    {"version", "", Arity::flag, kQuery, Meaning::version},
+    {"help", "", Arity::flag, kQuery},
+    {"", "MF", Arity::value, 0, Meaning::dependency_file},
+    {"output", "o", Arity::value, 0, Meaning::output},
+    {"language", "x", Arity::value, 0, Meaning::language},
+    {"define-macro", "D", Arity::value, kGlues, Meaning::define},
+    {"undefine-macro", "U", Arity::value, kGlues, Meaning::undefine},
+    {"include-directory", "I", Arity::value, kGlues, Meaning::include_path},
+    {"library-directory", "L", Arity::value, kGlues, Meaning::library_path},
+    {"", "l", Arity::value, kGlues, Meaning::library},
+    {"", "isystem", Arity::value, 0, Meaning::system_include},
+    {"include", "include", Arity::value, 0, Meaning::forced_include},
+    {"for-linker", "Xlinker", Arity::value, 0, Meaning::linker_flag},
+    {"std", "std=", Arity::value, kGlues, Meaning::standard},
 };
-
-/// The first that fits counts.
-constexpr HostOption kHostOptions[] = {
-    {"-c", "compile", HostOption::flag},
-    {"-S", "compile", HostOption::flag},
-    {"-fsyntax-only", "compile", HostOption::flag},
-    {"-E", "preprocess", HostOption::flag},
-    {"-M", "generate-dependencies", HostOption::flag},
-    {"-MM", "generate-nonsystem-dependencies", HostOption::flag},
-    {"-MD", "generate-dependencies-with-compile", HostOption::flag},
-    {"-MMD", "generate-nonsystem-dependencies-with-compile", HostOption::flag},
-    {"-MP", "generate-dependency-targets", HostOption::flag},
-    {"-###", "dryrun", HostOption::flag},
-    {"-v", "verbose", HostOption::flag},
-    {"--version", "version", HostOption::flag},
-    {"--help", "help", HostOption::flag},
-    {"-MF", "dependency-output", HostOption::next_or_glued},
-    {"-o", "output-file", HostOption::next_or_glued},
-    {"-x", "x", HostOption::next_or_glued},
-    {"-D", "define-macro", HostOption::glued_or_next},
-    {"-U", "undefine-macro", HostOption::glued_or_next},
-    {"-I", "include-path", HostOption::glued_or_next},
-    {"-L", "library-path", HostOption::glued_or_next},
-    {"-l", "library", HostOption::glued_or_next},
-    {"-isystem", "system-include", HostOption::next_or_glued},
-    {"-include", "pre-include", HostOption::next_or_glued},
-    {"-Xlinker", "linker-options", HostOption::next_or_glued},
-    {"-std=", "std", HostOption::glued},
-    {"--std=", "std", HostOption::glued},
-};
+constexpr Option kResponseFile{"", "", Arity::value, 0, Meaning::options_file};
 
 /// Options that no pass looks at, and whose next word is no input.
-constexpr std::string_view kOtherValueOptions[] = {"--config",     "--param",
-                                                   "--sysroot",    "-A",
-                                                   "-B",           "-MJ",
-                                                   "-MQ",          "-MT",
-                                                   "-T",           "-Xassembler",
-                                                   "-Xclang",      "-Xpreprocessor",
-                                                   "-arch",        "-aux-info",
-                                                   "-dumpbase",    "-dumpdir",
-                                                   "-e",           "-idirafter",
-                                                   "-imacros",     "-imultilib",
-                                                   "-include-pch", "-iprefix",
-                                                   "-iquote",      "-isysroot",
-                                                   "-iwithprefix", "-iwithprefixbefore",
-                                                   "-mllvm",       "-specs",
-                                                   "-target",      "-u",
-                                                   "-wrapper",     "-z"};
-
-Argument with_value(const HostOption& row, const std::string& text, Strings words) {
-  const Option& option = row.name.option();
-  return {&option, option.arity == Arity::list ? quote_item(text) : text, std::move(words)};
-}
+constexpr std::string_view kOtherValueOptions =
+    " --config --param --sysroot -A -B -MJ -MQ -MT -T -Xassembler -Xclang -Xpreprocessor -arch -aux-info "
+    "-dumpbase "
+    "-dumpdir -e -idirafter -imacros -imultilib -include-pch -iprefix -iquote -isysroot -iwithprefix "
+    "-iwithprefixbefore -mllvm -specs -target -u -wrapper -z ";
 
 Argument read_host_argument(std::span<const std::string> words) {
   const std::string& word = words[0];
-  if (!word.starts_with('-')) return plain_argument(word);
+  if (!word.starts_with('-') || word == "-" || word == "--") return plain_argument(word);
   const auto next = [&words]() -> const std::string& {
     if (words.size() < 2)
       throw Unparsable(cat(words[0], " lacks its value"));  // it would swallow what is added
     return words[1];
   };
-  if (contains(kOtherValueOptions, word)) return {nullptr, word, {word, next()}};
-  for (const HostOption& row : kHostOptions) {
-    if (!word.starts_with(row.spelling)) continue;
-    const std::string rest = word.substr(row.spelling.size());
-    if (row.form == HostOption::flag) {
-      if (rest.empty()) return {&row.name.option(), {}, {word}};
-    } else if (!rest.empty()) {
-      return with_value(row, rest, {word});
-    } else if (row.form != HostOption::glued) {
-      return with_value(row, next(), {word, next()});
-    }
+  if (!contains(word, ' ') && has_substring(kOtherValueOptions, cat(' ', word, ' ')))
+    return {nullptr, word, {word, next()}};
+  const bool is_long = word.starts_with("--");
+  const std::string_view rest = std::string_view(word).substr(is_long ? 2 : 1);
+  for (const Option& option : kGccOptions) {
+    const std::string_view name = is_long ? option.long_name : option.short_name;
+    if (name.empty() || !rest.starts_with(name)) continue;
+    const std::string_view glued = rest.substr(name.size());
+    if (glued.empty() && option.arity == Arity::flag) return {&option, {}, {word}};
+    if (glued.empty() && !name.ends_with('=')) return {&option, next(), {word, next()}};
+    if (option.arity != Arity::flag && (!is_long || glued.starts_with('=')))
+      return {&option, std::string(glued.substr(is_long ? 1 : 0)), {word}};
   }
   return plain_argument(word);
 }
@@ -130,8 +109,11 @@ class HostParser {
     check_word_count(words_read_ += words.size());
     while (!words.empty()) {
       const std::size_t index = arguments_.size();
-      Argument& argument = arguments_.emplace_back(read_host_argument(words));
+      Argument& argument =
+          arguments_.emplace_back(has_ended_ ? plain_argument(words[0]) : read_host_argument(words));
+      has_ended_ |= words[0] == "--";
       argument.origin = origin;
+      argument.origin.ends_line = has_ended_;
       argument.origin.position = static_cast<int>(index);
       words = words.subspan(argument.words.size());
       if (argument.is_input() && argument.value.starts_with('@')) open_response_file(index, depth + 1);
@@ -150,7 +132,7 @@ class HostParser {
     if (depth > kDeepestResponseFile || bytes_read_ > kMostResponseBytes)
       throw Unparsable("its response files nest more than 16 deep, or exceed 16 MiB");
     add(split_response_file(*text), {Origin::Source::command_line, path}, depth);
-    arguments_[head].option = &OptionName("options-file").option();
+    arguments_[head].option = &kResponseFile;
     arguments_[head].nested = static_cast<int>(arguments_.size() - head - 1);
   }
 
@@ -159,28 +141,16 @@ class HostParser {
   Arguments arguments_;
   std::size_t bytes_read_ = 0;
   std::size_t words_read_ = 0;
+  bool has_ended_ = false;  ///< Clang takes all after `--` for inputs
 };
 
-Argument spell_for_nvcc(const Option& option, const std::string& text) {
-  const Argument probe{&option, {}, {}};
-  if (probe.is("define-macro")) return make_argument(option, quote_definition(text));
-  if (probe.is("compiler-options")) return make_argument(option, quote_host_word(text));
-  if (probe.is("linker-options")) {
-    if (auto word = quote_linker_word(text)) return make_argument(option, std::move(*word));
-    return make_argument("compiler-options", cat("-Xlinker,", quote_host_word(text)));
-  }
-  return make_argument(option, option.arity == Arity::list ? quote_item(text) : text);
-}
-
-}  // namespace
-
-Command parse_host_call(const Strings& words, const OptionsFileReader& read) {
+Command parse_gcc(const Strings& words, const OptionsFileReader& read, const VariableReader& /*variable*/) {
   HostParser parser(read);
   parser.add(words, {Origin::Source::command_line}, 0);
-  return {.arguments = parser.take(), .driver = Driver::host};
+  return {parser.take(), &kGcc};
 }
 
-Strings print_host_command(const Command& command, const OptionsFileWriter& write) {
+Invocation print_gcc(const std::string& program, const Command& command, const OptionsFileWriter& write) {
   Strings words;
   std::size_t bytes_from_files = 0;
   for (const Argument* argument : arguments_to_spell(command.arguments)) {
@@ -189,20 +159,29 @@ Strings print_host_command(const Command& command, const OptionsFileWriter& writ
       if (argument->origin.options_file) bytes_from_files += word.size() + 1;
     }
   }
-  if (!write || bytes_from_files <= kLongestResponseExpansion) return words;
-  return {'@' + write(join(words, "\n", quote_response_word) + '\n')};
+  if (bytes_from_files > kLongestResponseExpansion)
+    words = {'@' + write(join(words, "\n", quote_response_word) + '\n')};
+  words.insert(words.begin(), program);
+  return {std::move(words)};
 }
 
-Argument spell_for(const Command& command, OptionName name, const std::string& text) {
-  const Option& option = name.option();
-  if (command.driver == Driver::nvcc) return spell_for_nvcc(option, text);
-  for (const HostOption& row : kHostOptions) {
-    if (&row.name.option() != &option) continue;
-    const bool is_apart = row.form == HostOption::next_or_glued || text.empty();
-    return with_value(row, text,
-                      is_apart ? Strings{cat(row.spelling), text} : Strings{cat(row.spelling, text)});
-  }
-  return plain_argument(text);
+Argument spell_for_gcc(Meaning meaning, const std::string& text) {
+  const Option* option = std::ranges::find(kGccOptions, meaning, &Option::meaning);
+  if (option == std::end(kGccOptions)) return plain_argument(text);
+  const std::string name = cat('-', option->short_name);
+  return {option, text, option->has(kGlues) && !text.empty() ? Strings{name + text} : Strings{name, text}};
 }
+
+Language language_for_gcc(std::string_view name) {
+  constexpr std::string_view kCxx[] = {".cc", ".cpp", ".cxx", ".C",   ".c++", ".cp",  ".CPP",
+                                       ".ii", ".hh",  ".hpp", ".hxx", ".cu",  "cuda", "hip"};
+  constexpr std::string_view kC[] = {".c", ".i", ".h", ".S"};
+  if (contains(kCxx, name) || name.starts_with("c++")) return Language::cxx;
+  return contains(kC, name) || (!name.empty() && !name.starts_with('.')) ? Language::c : Language::none;
+}
+
+}  // namespace
+
+const Dialect kGcc{"host", "gnu", parse_gcc, print_gcc, spell_for_gcc, language_for_gcc};
 
 }  // namespace shim::inline command

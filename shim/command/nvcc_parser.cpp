@@ -2,9 +2,7 @@
 
 #include <span>
 
-#include "command/words.hpp"
-#include "os/environment.hpp"
-#include "os/files.hpp"
+#include "command/nvcc_words.hpp"
 
 namespace shim::inline command {
 namespace {
@@ -72,7 +70,7 @@ class CallParser {
       Argument& argument = arguments_.emplace_back(read_argument(words));
       argument.origin = origin;
       words = words.subspan(argument.words.size());
-      if (argument.is("options-file") && read_ != nullptr) {
+      if (argument.is(Meaning::options_file) && read_ != nullptr) {
         open_options_files(depth + 1);
       } else if (argument.option != nullptr && argument.option->arity == Arity::list &&
                  contains(argument.value, '"')) {
@@ -113,7 +111,7 @@ class CallParser {
 
 }  // namespace
 
-Command parse_call(const Call& call, const OptionsFileReader& read) {
+Command parse_call(const NvccInput& call, const OptionsFileReader& read) {
   using enum Origin::Source;
   CallParser parser(&read);
   Command command;
@@ -125,16 +123,6 @@ Command parse_call(const Call& call, const OptionsFileReader& read) {
   command.from_append_variable = parser.add(split_flags_variable(call.append_flags), {append_variable});
   command.arguments = parser.take();
   return command;
-}
-
-std::optional<std::string> read_options_file(const std::string& path) {
-  return os::is_plain_file(path) ? os::read_file(path) : std::nullopt;
-}
-
-Command read_call(const Strings& words) {
-  return parse_call(
-      {words, os::variable(kPrependVariable), os::variable(kAppendVariable), os::variable(kCcbinVariable)},
-      read_options_file);
 }
 
 Arguments parse_arguments(const Strings& words) {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "command/words.hpp"
+#include "command/nvcc_words.hpp"
 
 namespace shim::inline command {
 namespace {
@@ -10,13 +10,6 @@ namespace {
 constexpr std::size_t kLongestExpansion = 2048;
 
 using Span = std::span<const Argument>;
-
-/// Whether the arguments stand as they were parsed, with none replaced, removed or put between them.
-bool is_untouched(Span arguments) {
-  return std::ranges::adjacent_find(arguments, [](const Argument& one, const Argument& next) {
-           return one.origin.position < 0 || next.origin.position != one.origin.position + 1;
-         }) == arguments.end();
-}
 
 bool is_whole_variable(Span arguments, Origin::Source source) {
   return arguments.front().origin.source == source && arguments.back().origin.source == source &&
@@ -54,18 +47,6 @@ class WordPrinter {
 };
 
 }  // namespace
-
-std::vector<const Argument*> arguments_to_spell(Span arguments) {
-  std::vector<const Argument*> spelled;
-  spelled.reserve(arguments.size());
-  while (!arguments.empty()) {
-    const std::size_t extent = 1 + static_cast<std::size_t>(arguments.front().nested);
-    const bool is_whole = extent <= arguments.size() && is_untouched(arguments.first(extent));
-    if (is_whole) spelled.push_back(&arguments.front());
-    arguments = arguments.subspan(is_whole ? extent : 1);
-  }
-  return spelled;
-}
 
 Invocation print_command(const std::string& nvcc, const Command& command, const OptionsFileWriter& write) {
   using enum Origin::Source;

@@ -1,26 +1,19 @@
 #pragma once
 
-#include "facts/machine.hpp"
-#include "policy/policy.hpp"
+#include "facts/call.hpp"
 
 namespace shim::cures {
 
-/// An attempt at a compile or link that failed.
-struct Failure {
-  std::string_view output;  ///< all that it printed, colours and all
-  const Command& command;   ///< as it ran
-  const Work& work;
-  const Toolkit& toolkit;
-  const Strings& cures_applied;
-  bool may_cure = false;  ///< if not, a cure that would help can still be advised
-  const Images& images_before;
-  const Images& images_after;
-  const Policy& policy;
-  const Machine& machine;
-};
+/// The flags of GCC and Clang under which diagnostics do not look as the table expects.
+inline constexpr const char* kDiagnosticStyles[] = {
+    "-fdiagnostics-format=*",  "-fdiagnostics-set-output=*", "-fdiagnostics-plain-output",
+    "-fmessage-length=[1-9]*", "-fno-diagnostics-show-*",    "-fno-caret-diagnostics"};
+
+/// Whether a failure's `output` may be in another language or shape. The compiler must then be asked again.
+bool needs_plain_diagnostics(std::string_view output, const Call& call);
 
 struct Remedy {
-  std::string cure;
+  WantedCure cure;
   std::string note;  ///< one line for the build's output
   bool is_guess = false;
   bool is_per_file = false;
@@ -29,9 +22,11 @@ struct Remedy {
 struct Remedies {
   std::vector<Remedy> cures;  ///< to try next, on top of those applied
   Strings advice;             ///< lines for under the error, which count only if there is no cure to try
+  Strings in_vain;            ///< the applied cures whose symptoms are still there
 };
 
-/// Reads the table, and asks the machine whether paths exist. Gives only cures that the policy allows.
-Remedies diagnose(const Failure& failure);
+/// `output` is what the call printed as it failed, colours and all. Gives only cures that the policy allows;
+/// with `compat: off`, one that would help is advised.
+Remedies diagnose(std::string_view output, const Call& call);
 
 }  // namespace shim::cures

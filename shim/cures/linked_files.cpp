@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "cures/command_queries.hpp"
 #include "object/common_variables.hpp"
 
 namespace shim::cures {
@@ -23,37 +22,20 @@ bool is_toolkit_library(std::string_view path) {
                              [path](auto start) { return last_part(path).starts_with(start); });
 }
 
-/// In the order in which the linker tries them in each directory.
-Strings file_names_of(const SearchEntry& library) {
-  const std::string& name = library.path.native();
-  return name.starts_with(':') ? Strings{name.substr(1)}
-                               : Strings{cat("lib", name, ".so"), cat("lib", name, ".a")};
-}
-
-std::optional<fs::path> find_library(const SearchEntry& library, const std::vector<SearchEntry>& directories,
-                                     const Machine& machine) {
-  for (const SearchEntry& directory : directories) {
-    for (const std::string& name : file_names_of(library)) {
-      if (machine.real_path_of(directory.path / name)) return directory.path / name;
-    }
-  }
-  return std::nullopt;
-}
-
 struct StaticInput {
   std::optional<std::size_t> index;
   fs::path path;
 };
 
-std::vector<StaticInput> static_inputs_of(const Command& command, const Machine& machine) {
+std::vector<StaticInput> static_inputs_of(const Call& call) {
   std::vector<StaticInput> inputs;
-  for (std::size_t i = 0; i < command.arguments.size(); ++i) {
-    if (command.arguments[i].is_input()) inputs.push_back({i, command.arguments[i].value});
+  for (std::size_t i = 0; i < call.command.arguments.size(); ++i) {
+    if (call.command.arguments[i].is_input()) inputs.push_back({i, call.command.arguments[i].value});
   }
-  const auto directories = entries_of(command, "library-path");
-  for (const SearchEntry& library : entries_of(command, "library")) {
-    if (auto path = find_library(library, directories, machine))
-      inputs.push_back({std::nullopt, std::move(*path)});
+  const auto libraries = find_libraries(call);
+  for (std::size_t i = 0; i < libraries.size(); ++i) {
+    if (i == 0 || libraries[i].position != libraries[i - 1].position)
+      inputs.push_back({std::nullopt, libraries[i].path});
   }
   std::erase_if(inputs, [](const StaticInput& input) {
     return is_shared_library(input.path.native()) || is_toolkit_library(input.path.native());
@@ -63,18 +45,42 @@ std::vector<StaticInput> static_inputs_of(const Command& command, const Machine&
 
 }  // namespace
 
-LinkedFiles::LinkedFiles(const Command& command, const Work& work, const Machine& machine)
-    : machine_(machine) {
-  for (const std::string& input : work.inputs) {
-    if (work.sources == 0 || input.ends_with(".o") || input.ends_with(".a") || is_shared_library(input))
-      add(input);
+std::vector<FoundLibrary> find_libraries(const Call& call) {
+  const auto libraries = entries_of(call.command, Meaning::library);
+  std::multimap<std::string, std::size_t> wanted;
+  for (std::size_t i = 0; i < libraries.size(); ++i) {
+    const std::string& name = libraries[i].path.native();
+    if (is_toolkit_library("lib" + name)) continue;
+    for (std::string& file : name.starts_with(':') ? Strings{name.substr(1)}
+                                                   : Strings{cat("lib", name, ".so"), cat("lib", name, ".a")})
+      wanted.emplace(std::move(file), i);
   }
-  const auto directories = entries_of(command, "library-path");
-  for (const SearchEntry& library : entries_of(command, "library")) {
-    for (const SearchEntry& directory : directories) {
-      for (const std::string& file : file_names_of(library)) add(directory.path / file);
+  // Each directory is listed once, since a look for each library in each would cost their product.
+  std::map<std::size_t, std::vector<fs::path>> files;
+  for (const SearchEntry& directory :
+       wanted.empty() ? std::vector<SearchEntry>() : entries_of(call.command, Meaning::library_path)) {
+    for (const std::string& name : call.facts->names_in(directory.path)) {
+      for (auto [entry, end] = wanted.equal_range(name); entry != end; ++entry) {
+        auto& found = files[entry->second];
+        const fs::path file = directory.path / name;
+        if (found.empty() || found[0].parent_path() == file.parent_path())
+          found.insert(is_shared_library(name) ? found.begin() : found.end(), file);
+      }
     }
   }
+  std::vector<FoundLibrary> result;
+  for (const auto& [position, paths] : files) {
+    for (const fs::path& path : paths) result.push_back({position, path});
+  }
+  return result;
+}
+
+LinkedFiles::LinkedFiles(const Call& call) : facts_(*call.facts) {
+  for (const std::string& input : call.work.inputs) {
+    if (call.work.sources == 0 || input.ends_with(".o") || input.ends_with(".a") || is_shared_library(input))
+      add(input);
+  }
+  for (const FoundLibrary& library : find_libraries(call)) add(library.path);
 }
 
 void LinkedFiles::add(std::string file) {
@@ -85,14 +91,14 @@ void LinkedFiles::add(std::string file) {
 Strings LinkedFiles::symbols(std::string_view prefix) const {
   Strings found;
   for (const std::string& object : objects_)
-    std::ranges::move(machine_.symbols_in(object, prefix), std::back_inserter(found));
+    std::ranges::move(facts_.symbols_in(object, prefix), std::back_inserter(found));
   return found;
 }
 
 Strings LinkedFiles::exports(std::string_view prefix) const {
   Strings found;
   for (const std::string& library : libraries_)
-    std::ranges::move(machine_.exports_of(library, prefix), std::back_inserter(found));
+    std::ranges::move(facts_.exports_of(library, prefix), std::back_inserter(found));
   return found;
 }
 
@@ -100,25 +106,27 @@ std::vector<fs::path> LinkedFiles::unwrapped_callers(const std::string& function
   std::vector<fs::path> callers;
   for (const std::string& library : libraries_) {
     // One with its own copy of the runtime names the function whether it calls it or not.
-    if (!machine_.symbols_in(library, function).empty() && machine_.exports_of(library, function).empty() &&
-        machine_.symbols_in(library, "__wrap_" + function).empty())
+    if (!facts_.symbols_in(library, function).empty() && facts_.exports_of(library, function).empty() &&
+        facts_.symbols_in(library, "__wrap_" + function).empty())
       callers.emplace_back(library);
   }
   return callers;
 }
 
-std::vector<LinkedCopy> copies_that_merge_variables(const Command& command, const Machine& machine) {
-  const auto inputs = static_inputs_of(command, machine);
+std::vector<LinkedCopy> copies_that_merge_variables(const Call& call, const Strings& names) {
+  const auto inputs = static_inputs_of(call);
   std::set<fs::path> files;
   object::Variables variables;
   for (const StaticInput& input : inputs) {
-    if (files.insert(machine.real_path_of(input.path).value_or(input.path)).second)
-      object::add_variables_of(machine.text_of(input.path).value_or(""), variables);
+    if (files.insert(call.facts->real_path_of(input.path).value_or(input.path)).second)
+      object::add_variables_of(call.facts->text_of(input.path).value_or(""), variables);
   }
+  const std::set<std::string> repeated(names.begin(), names.end());
+  std::erase_if(variables, [&repeated](const auto& variable) { return !repeated.contains(variable.first); });
   std::vector<LinkedCopy> copies;
   for (const auto& [index, path] : inputs) {
-    if (auto copy = object::with_common_variables(machine.text_of(path).value_or(""), variables))
-      copies.push_back({index, {path.filename(), std::move(*copy)}});
+    if (auto copy = object::with_common_variables(call.facts->text_of(path).value_or(""), variables))
+      copies.push_back({index, path, std::move(*copy)});
   }
   return copies;
 }

@@ -1,16 +1,22 @@
 #pragma once
 
-#include "base/effects.hpp"
-#include "command/phases.hpp"
-#include "facts/machine.hpp"
-
-// What a link takes in, less the toolkit's own libraries. A cure of a link goes by their symbols.
+#include "facts/call.hpp"
 
 namespace shim::cures {
 
+// What a link takes in, less the toolkit's own libraries. A cure of a link goes by their symbols.
+
+struct FoundLibrary {
+  std::size_t position;  ///< of its -l among the others
+  fs::path path;
+};
+
+/// For each -l, the files of its name in the first -L that has one, the shared library first.
+std::vector<FoundLibrary> find_libraries(const Call& call);
+
 class LinkedFiles {
  public:
-  LinkedFiles(const Command& command, const Work& work, const Machine& machine);
+  explicit LinkedFiles(const Call& call);
 
   /// The symbols that start so in the objects and static libraries, defined or not.
   Strings symbols(std::string_view prefix) const;
@@ -22,7 +28,7 @@ class LinkedFiles {
  private:
   void add(std::string file);
 
-  const Machine& machine_;
+  const Facts& facts_;
   Strings objects_;
   Strings libraries_;
 };
@@ -30,10 +36,12 @@ class LinkedFiles {
 /// An edited copy of an object or a static library.
 struct LinkedCopy {
   std::optional<std::size_t> input;  ///< the argument that names the file; none if an -l finds it
-  PlannedFile file;                  ///< by its name alone
+  fs::path original;
+  std::string text;
 };
 
-/// The copies with which the linker merges the variables of C that the link defines more than once.
-std::vector<LinkedCopy> copies_that_merge_variables(const Command& command, const Machine& machine);
+/// The copies with which the linker merges the variables of C that have these `names`. Any other that became
+/// common could draw an unused member out of a library.
+std::vector<LinkedCopy> copies_that_merge_variables(const Call& call, const Strings& names);
 
 }  // namespace shim::cures

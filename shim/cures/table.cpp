@@ -3,8 +3,6 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "cures/command_queries.hpp"
-#include "policy/document_cache.hpp"
 #include "policy/rules.hpp"
 
 namespace shim::cures {
@@ -50,12 +48,6 @@ class Fields {
   std::vector<std::string_view> known_;
 };
 
-/// The enumerator whose name the value is, counting from the second; without a value, the first.
-template <class Enum>
-Enum optional_choice(const Value& value, const std::vector<std::string_view>& names) {
-  return static_cast<Enum>(value.is_null() ? 0 : value.one_of(names) + 1);
-}
-
 int optional_standard(const Value& value) {
   if (value.is_null()) return 0;
   value.one_of({"03", "11", "14", "17", "20"});
@@ -64,18 +56,18 @@ int optional_standard(const Value& value) {
 
 void read_row(Row& row, Fields& fields) {
   row.example = fields.optional_text("example");
-  row.condition = optional_choice<Condition>(
-      fields["if"],
-      {"raised-target", "targets-below-9.0", "no-standard", "named-standard", "host-standard", "links-cuda",
-       "bundled-cccl", "early-library", "no-runtime", "repeated-variables", "flags-kept", "without-shim"});
-  const Value cuda = fields["cuda"];
-  if (!cuda.is_null()) {
-    row.cuda = VersionRange::parse(cuda.text());
-    if (!row.cuda) cuda.fail(cat("'", cuda.text(), "' is not a range of releases"));
-  }
+  row.when = read_condition(fields["when"]);
   row.symptoms = {texts_of(fields["names"]), texts_of(fields["mentions"]), texts_of(fields["missing"]),
                   texts_of(fields["messages"])};
   row.unless = texts_of(fields["unless"]);
+}
+
+std::vector<const Action*> read_actions(const Value& list) {
+  std::vector<std::string_view> names;
+  for (const Action& action : actions()) names.push_back(action.name);
+  std::vector<const Action*> chosen;
+  for (const Value& item : list.items()) chosen.push_back(&actions()[item.one_of(names)]);
+  return chosen;
 }
 
 /// A cure's files are in the folder of its name.
@@ -119,24 +111,33 @@ void read_link(Cure& cure, const Value& link) {
   fields.reject_others();
 }
 
-Cure read_cure(const Value& value, TableFiles files) {
+Cure read_cure(const Value& value, std::map<std::string, std::string> files) {
   Fields fields(value);
   Cure cure;
   read_row(cure, fields);
   cure.place = value.place;
   cure.name = fields["name"].text();
-  cure.summary = fields["summary"].text();
+  const auto is_letter = [](unsigned char letter) {
+    return std::islower(letter) != 0 || std::isdigit(letter) != 0 || letter == '-';
+  };
+  if (cure.name.empty() || !std::ranges::all_of(cure.name, is_letter))
+    value.fail("a cure's name has small letters, digits and hyphens");
   cure.note = fields["note"].text();
-  fields.optional_text("details");  // these two are for the manual
-  fields["port"].text();
+  cure.summary = fields.optional_text("summary");
+  if (cure.summary.empty()) cure.summary = cure.note;
+  for (const char* for_the_manual : {"details", "port"}) fields.optional_text(for_the_manual);
   cure.needs = texts_of(fields["needs"]);
   cure.is_guess = fields.flag("guess");
   cure.is_last_resort = fields.flag("last_resort") || cure.is_guess;
   cure.is_per_file = fields.flag("per_file");
-  cure.only = optional_choice<Language>(fields["only"], {"c++", "cuda"});
-  cure.comes_with_cccl_headers = optional_choice<bool>(fields["also_under"], {"host.cccl_headers"});
+  cure.tried_if = read_condition(fields["tried_if"]);
+  if (const Value allowed = fields["allowed_if"]; !allowed.is_null())
+    cure.allowed_if = read_condition(allowed);
+  cure.forgives = texts_of(fields["forgives"]);
+  cure.actions = read_actions(fields["actions"]);
 
-  cure.headers = files_in(cure.name, files);
+  cure.headers = std::move(files);
+  for (const Value& header : fields["headers"].items()) own_file(cure, header.text(), header);
   read_link(cure, fields["link"]);
   const Value forced = fields["include"];
   for (const std::string& name : texts_of(forced))
@@ -146,13 +147,7 @@ Cure read_cure(const Value& value, TableFiles files) {
   cure.host_flags = texts_of(fields["host_flags"]);
   cure.least_standard = optional_standard(fields["least_standard"]);
   cure.default_standard = optional_standard(fields["default_standard"]);
-  cure.follows_host_standard = fields.flag("follow_host_standard");
-  cure.edits = texts_of(fields["edits"]);
   add_rules(cure.rules, fields["rules"]);
-  cure.search =
-      optional_choice<ToolkitPart>(fields["search"], {"headers", "cccl", "cccl-ahead", "libraries"});
-  cure.repeats_libraries = fields.flag("repeat_libraries");
-  cure.merges_variables = fields.flag("merge_variables");
   cure.added_libraries = texts_of(fields["add_libraries"]);
   cure.link_flags = texts_of(fields["link_flags"]);
   const Value libraries = fields["libraries"];
@@ -182,22 +177,28 @@ void check_names(const Table& table) {
   }
 }
 
-}  // namespace
-
-bool Cure::suits(const Command& command, const Work& work) const {
-  if (only == Language::cuda) return command.driver == Driver::nvcc && work.cuda_sources > 0;
-  return work.sources > 0 && (only == Language::any || compiles_cxx(command, work));
+void check_listed(const Table& table, const std::string& name, const Place& place) {
+  if (table.find(name) != nullptr) return;
+  std::vector<std::string_view> names{"auto", "off"};
+  for (const Cure& cure : table.cures) names.emplace_back(cure.name);
+  if (contains(names, name))
+    throw Error(cat(place, ": '", name, "' cannot be in a list; write 'compat: ", name, "'"));
+  throw Error(cat(place, ": `nvcc-shim policy --cures` lists no cure called '", name, "'",
+                  did_you_mean(name, names)));
 }
 
+}  // namespace
+
 bool Cure::changes_compile() const {
-  return !headers.empty() || !defines.empty() || !host_flags.empty() || !edits.empty() || !needs.empty() ||
-         least_standard + default_standard > 0 || follows_host_standard ||
-         (search != ToolkitPart::none && search != ToolkitPart::libraries);
+  const auto at_compile = [](const Action* action) { return action->stage == Action::Stage::compile; };
+  return !headers.empty() || !defines.empty() || !host_flags.empty() || !needs.empty() ||
+         least_standard + default_standard > 0 || std::ranges::any_of(actions, at_compile);
 }
 
 bool Cure::changes_link() const {
-  return !libraries.empty() || repeats_libraries || !added_libraries.empty() || !link_flags.empty() ||
-         merges_variables || !link.source.empty() || search == ToolkitPart::libraries;
+  const auto at_link = [](const Action* action) { return action->stage == Action::Stage::link; };
+  return !libraries.empty() || !added_libraries.empty() || !link_flags.empty() || !link.source.empty() ||
+         std::ranges::any_of(actions, at_link);
 }
 
 const Cure* Table::find(std::string_view name) const {
@@ -216,14 +217,15 @@ std::vector<const Cure*> Table::with_needs(const Strings& names) const {
   return {wanted.begin(), wanted.end()};
 }
 
-Table read_table(TableFiles files) {
+Table read_table(TableFiles files, DocumentReader read_document) {
   Table table;
   for (const auto& [name, text] : files) {
     if (!name.ends_with(".yaml")) continue;
-    const Value document = recall_document(text, cat("compat/", name));
+    const Value document = read_document(text, cat("compat/", name));
     Fields fields(document);
     fields["version"].one_of({"1"});
-    for (const Value& item : fields["cures"].items()) table.cures.push_back(read_cure(item, files));
+    for (const Value& item : fields["cures"].items())
+      table.cures.push_back(read_cure(item, files_in(Fields(item)["name"].text(), files)));
     for (const Value& item : fields["advice"].items()) table.advice.push_back(read_advice(item));
     fields.reject_others();
   }
@@ -231,19 +233,24 @@ Table read_table(TableFiles files) {
   return table;
 }
 
-void check_cure_name(const std::string& name, const Place& place) {
-  if (compat_table().find(name) != nullptr) return;
-  std::vector<std::string_view> names{"auto", "off"};
-  for (const Cure& cure : compat_table().cures) names.emplace_back(cure.name);
-  if (contains(names, name))
-    throw Error(cat(place, ": '", name, "' cannot be in a list; write 'compat: ", name, "'"));
-  throw Error(cat(place, ": `nvcc-shim policy --cures` lists no cure called '", name, "'",
-                  did_you_mean(name, names)));
+Table table_of(const Policy& policy, DocumentReader read_document) {
+  static const Table built_in = read_table(compat_files(), read_document);
+  Table table = built_in;
+  for (const OwnRow& row : policy.cures) {
+    Cure cure = read_cure(row.fields, row.files);
+    // It takes the place of an earlier one of its name, as a rule does.
+    const auto earlier = std::ranges::find(table.cures, cure.name, &Cure::name);
+    (earlier != table.cures.end() ? *earlier : table.cures.emplace_back()) = std::move(cure);
+  }
+  for (const OwnRow& row : policy.advice) table.advice.push_back(read_advice(row.fields));
+  check_names(table);
+  for (const std::string& name : policy.compat.value.listed) check_listed(table, name, policy.compat.place);
+  return table;
 }
 
-const Table& compat_table() {
-  static const Table table = read_table(compat_files());
-  return table;
+void check_cures(const Policy& policy, DocumentReader read_document) {
+  if (!policy.cures.empty() || !policy.advice.empty() || !policy.compat.value.listed.empty())
+    table_of(policy, read_document);
 }
 
 }  // namespace shim::cures

@@ -1,6 +1,7 @@
 // pytorch: whether the installed one would build an extension with this toolkit.
 
 #include "doctor/checks.hpp"
+#include "gather/installed_torch.hpp"
 #include "project/pytorch.hpp"
 
 namespace shim::doctor {

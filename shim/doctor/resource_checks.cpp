@@ -1,11 +1,11 @@
 // caches and memory.
 
 #include "doctor/checks.hpp"
+#include "gather/launcher.hpp"
 #include "os/child.hpp"
 #include "os/directories.hpp"
 #include "os/environment.hpp"
 #include "os/resources.hpp"
-#include "project/compiler_cache.hpp"
 
 namespace shim::doctor {
 namespace {
@@ -51,13 +51,13 @@ Observation judge_ccache_in_front(const std::string& cause) {
 Observation judge_launcher(const gather::Setup& setup) {
   const auto& [name, place] = setup.policy.launcher;
   if (name.empty()) return {Health::ok, "the policy has no launcher"};
-  const auto program = os::find_program(name);
+  const auto launcher = gather::find_launcher(name);
   const std::string subject = cat("the launcher '", name, "' (", place, ')');
-  if (!program)
+  if (!launcher)
     return {Health::warning, subject + " is not installed, so nothing is cached",
             "install it, or set launcher to none"};
-  const project::CompilerCache cache{*program, false, {{*program, setup.toolkit.nvcc}}, {}};
-  if (!setup.toolkit.support.empty() && project::is_out_of_order(cache))
+  if (!setup.toolkit.support.empty() &&
+      gather::is_out_of_order(*launcher, {{launcher->program, setup.toolkit.nvcc}}))
     return {Health::warning, subject + " fails where nvcc alone works",
             "check its configuration, and that it can write its directory"};
   return {Health::ok, subject + " runs behind the shim"};

@@ -5,10 +5,10 @@
 #include "doctor/checks.hpp"
 #include "gather/glibc_math.hpp"
 #include "gather/host_compiler.hpp"
+#include "gather/system_facts.hpp"
 #include "os/child.hpp"
 #include "os/environment.hpp"
-#include "passes/host_flags.hpp"
-#include "plan/plan.hpp"
+#include "passes/rewrite.hpp"
 
 namespace shim::doctor {
 namespace {
@@ -20,8 +20,12 @@ gather::Setup with_idle_policy(gather::Setup setup) {
   return setup;
 }
 
+/// What the passes make of a compile. Its facts are gone.
 passes::Rewrite rewrite_a_compile(const gather::Setup& setup) {
-  return plan::plan_call({{"-c", "any.cu"}}, setup).rewrite;
+  const gather::SystemFacts facts(setup);
+  passes::Rewrite result = passes::rewrite(make_nvcc_call({"-c", "any.cu"}, facts));
+  result.facts = nullptr;
+  return result;
 }
 
 passes::Rewrite with_compiler_chosen(const gather::Setup& setup) {
@@ -31,7 +35,7 @@ passes::Rewrite with_compiler_chosen(const gather::Setup& setup) {
 }
 
 HostCompiler compiler_of(const passes::Rewrite& rewrite, const Toolkit& toolkit) {
-  const std::string name = passes::host_compiler_name(rewrite.command, toolkit);
+  const std::string name = host_compiler_name(rewrite.command, toolkit);
   if (auto compiler = gather::identify_compiler(name, toolkit)) return *compiler;
   throw Error(cat("the host compiler '", name, "' is not installed"));
 }
@@ -68,7 +72,7 @@ Observations check_compiler(Examination& examination) {
                  is_overridden ? "do without -allow-unsupported-compiler" : "set host.compiler to auto")}};
   }
   const auto& choice = setup.policy.host.compiler.value;
-  const auto change = std::ranges::find(rewrite.changes, "host.compiler", &passes::AppliedChange::rule);
+  const auto change = std::ranges::find(rewrite.changes, "host.compiler", &AppliedChange::rule);
   if (choice.mode == choice.automatic && change != rewrite.changes.end())
     return {{Health::cured, cat(compiler, " stands in for the default compiler: ", change->reason)}};
   return {{Health::ok, cat(compiler, setup.toolkit.newest_gcc == 0 ? "" : "; " + limits)}};

@@ -65,10 +65,7 @@ void check_include_variable(const char* name, const Toolkit& chosen, Observation
 /// These follow NVCC_SHIM_. The shim sets the internal ones for itself.
 constexpr std::string_view kUserVariables[] = {"POLICY", "TOOLKIT", "TARGETS", "THREADS",
                                                "CORES",  "DISABLE", "LOG",     "RUNTIME_DIR"};
-constexpr std::string_view kInternalVariables[] = {
-    "CALL",       "CATCH",       "CCCL",    "CHOSEN_TOOLKIT",  "PROGRAM",   "EDITS",
-    "MIRROR",     "RECORD",      "RUN",     "STEP_HUGE_PAGES", "STEP_JOBS", "STEP_LAUNCHER",
-    "TORCH_LIST", "TREE_MIRROR", "WRAPPERS"};
+constexpr std::string_view kInternalVariables[] = {"CALL", "CATCH", "CCCL", "CHOSEN_TOOLKIT", "MIRROR", "PROGRAM", "RECORD", "RUN", "RUN_ORIGIN", "STEP_ORDERS", "TORCH_LIST", "TREE_MIRROR", "WRAPPERS"};
 
 std::string cure_for_unknown_variable(std::string_view suffix) {
   if (const auto meant = nearest_spelling(suffix, {std::begin(kUserVariables), std::end(kUserVariables)});
@@ -140,7 +137,7 @@ Observations check_toolkit(Examination& examination) {
   constexpr const char* kReinstall =
       "install all parts of one CUDA release, the runtime's development files among them";
   if (toolkit.support.empty()) {
-    const os::Captured reply = os::capture(gather::pristine_call(toolkit, {"--version"}));
+    const os::Captured reply = os::capture(pristine_call(toolkit, {"--version"}));
     return {{Health::fault, cat(toolkit.nvcc, " does not answer as nvcc does:\n", trim(reply.output)),
              kReinstall}};
   }
@@ -150,7 +147,7 @@ Observations check_toolkit(Examination& examination) {
   if (headers == toolkit.version) return {sound};
   // nvcc says where its headers are only if it has a host compiler, which a later check is about.
   if (toolkit.root.empty() &&
-      os::capture(gather::pristine_call(toolkit, {"--dryrun", "-E", "-x", "cu", "/dev/null"})).status != 0)
+      os::capture(pristine_call(toolkit, {"--dryrun", "-E", "-x", "cu", "/dev/null"})).status != 0)
     return {sound};
   return {{headers && headers->major == toolkit.version.major ? Health::warning : Health::fault,
            cat(describe_toolkit(toolkit), " has ",
@@ -167,7 +164,7 @@ Observations check_environment(Examination& examination) {
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
     check_include_variable(name, toolkit, problems);
   check_own_variables(problems);
-  if (os::variable_is_on("NVCC_SHIM_DISABLE"))
+  if (is_on(os::variable("NVCC_SHIM_DISABLE")))
     problems.push_back({Health::warning, "NVCC_SHIM_DISABLE is set, so the shim cures nothing", "unset it"});
   return or_else_ok(std::move(problems), "no variable names another toolkit");
 }

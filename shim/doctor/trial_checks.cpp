@@ -6,6 +6,7 @@
 #include "audit/scan.hpp"
 #include "doctor/checks.hpp"
 #include "execute/execute.hpp"
+#include "gather/system_facts.hpp"
 #include "os/child.hpp"
 
 namespace shim::doctor {
@@ -115,7 +116,9 @@ Observations check_compile(Examination& examination) {
   if (!folder || !os::write_atomically(*folder / "trial.cu", kTrialSource))
     return {{Health::fault, "there is nowhere to write a trial program", "make /tmp writable"}};
   const fs::path program = *folder / "trial";
-  const plan::Plan plan = plan::plan_call({{*folder / "trial.cu", "-o", program, "-ldl"}}, examination.setup);
+  const gather::SystemFacts facts(examination.setup);
+  const plan::Plan plan =
+      plan::plan_call(make_nvcc_call({*folder / "trial.cu", "-o", program, "-ldl"}, facts));
   execute::prepare(plan, examination.setup);
   std::optional<os::ScratchDirectory> intermediates;
   if (!plan.rewrite.scratch_directory.empty()) intermediates.emplace(plan.rewrite.scratch_directory);

@@ -1,19 +1,19 @@
 #include "execute/execute.hpp"
 
 #include <unistd.h>
-
 #include <cstring>
 #include <set>
 
 #include "cures/diagnose.hpp"
-#include "gather/machine.hpp"
+#include "execute/outputs.hpp"
+#include "execute/step_edits.hpp"
+#include "gather/launcher.hpp"
 #include "journal/run_channel.hpp"
 #include "os/directories.hpp"
 #include "os/invocation.hpp"
 #include "os/planned_files.hpp"
-#include "plan/job.hpp"
-#include "project/configure_probe.hpp"
 #include "project/mirror.hpp"
+#include "project/upkeep.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace shim::execute {
@@ -25,12 +25,12 @@ Invocation with_step_hook(const plan::Plan& plan) {
   return invocation;
 }
 
-scheduler::Outcome run_once(const plan::Plan& plan, const gather::Setup& setup) {
+scheduler::Outcome run_once(const plan::Plan& plan) {
   std::optional<os::ScratchDirectory> scratch;
   if (!plan.rewrite.scratch_directory.empty()) scratch.emplace(plan.rewrite.scratch_directory);
   const Invocation invocation = with_step_hook(plan);
-  const auto tell = [&setup](const std::string& note, bool is_urgent) {
-    if (is_urgent || !setup.policy.quiet.value) journal::deliver_notes({note});
+  const auto tell = [&plan](const std::string& note, bool is_urgent) {
+    if (is_urgent || !plan.rewrite.policy().quiet.value) journal::deliver_notes({note});
   };
   scheduler::Outcome outcome =
       plan.job ? scheduler::schedule_call(*plan.job, invocation, plan.hold, tell)
@@ -39,20 +39,13 @@ scheduler::Outcome run_once(const plan::Plan& plan, const gather::Setup& setup) 
   return outcome;
 }
 
-cures::Remedies diagnose_attempt(const plan::Plan& plan, const os::Printed& printed,
-                                 const gather::Setup& setup) {
-  if (!plan.is_diagnosed) return {};
-  const passes::Rewrite& rewrite = plan.rewrite;
-  const std::string output = printed.errors + printed.output;
-  return cures::diagnose({output, rewrite.command, rewrite.work, setup.toolkit, rewrite.cures, plan.may_cure,
-                          rewrite.images_before, rewrite.images_after, setup.policy,
-                          gather::ThisMachine(setup.toolkit)});
+std::string diagnostics_in(const os::Printed& printed, const plan::Plan& plan) {
+  return plan.hold == Hold::separately ? printed.errors : printed.errors + printed.output;
 }
 
 bool is_worth_recording(const plan::Plan& plan) {
-  if (plan.job || plan.cache) return true;
-  return journal::is_under_run() && plan::builds_something(plan.rewrite) &&
-         !project::is_configure_probe(plan.rewrite);
+  const Call& call = plan.rewrite;
+  return plan.job || plan.cache || (call.is_under_run() && plan::builds_something(call) && !call.is_probe());
 }
 
 journal::CallRecord describe_call(const passes::Rewrite& rewrite, Duration start) {
@@ -60,8 +53,8 @@ journal::CallRecord describe_call(const passes::Rewrite& rewrite, Duration start
   call.output = output_of(rewrite.command);
   call.file = rewrite.work.sources > 0 ? join(rewrite.work.inputs, " ") : call.output;
   call.start = start;
-  call.is_host = rewrite.command.driver == Driver::host;
-  for (const passes::AppliedChange& change : rewrite.changes) {
+  call.is_host = !rewrite.command.is_for(kNvcc);
+  for (const AppliedChange& change : rewrite.changes) {
     if (change.affects_output) call.changes.push_back({change.rule, change.reason});
   }
   return call;
@@ -70,15 +63,16 @@ journal::CallRecord describe_call(const passes::Rewrite& rewrite, Duration start
 /// One call, from its first attempt to its last.
 class Execution {
  public:
-  Execution(plan::Attempt attempt, plan::Plan plan, const gather::Setup& setup)
-      : attempt_(std::move(attempt)), plan_(std::move(plan)), setup_(setup) {}
+  Execution(Call call, plan::Plan plan, const gather::Setup& setup)
+      : call_(std::move(call)), plan_(std::move(plan)), setup_(setup) {}
 
   [[noreturn]] void run() {
-    for (;; plan_ = plan::plan_call(attempt_, setup_)) {
+    for (;; plan_ = plan::plan_call(call_)) {
       deliver_new(plan_.rewrite.notes);
       prepare(plan_, setup_);
+      project::keep_from_pruning(plan_);
       if (!plan_.runs_as_child()) become_the_compiler();
-      outcome_ = scheduler::add_attempt(outcome_, run_once(plan_, setup_));
+      outcome_ = scheduler::add_attempt(outcome_, run_once(plan_));
       if (!has_failed() || !find_another_way()) finish();
     }
   }
@@ -105,24 +99,45 @@ class Execution {
     os::exec(with_step_hook(plan_));
   }
 
+  /// The user gets the diagnostics that the build asked for, and the table those that it can read.
+  cures::Remedies diagnose_attempt() {
+    const std::string output = diagnostics_in(outcome_.exit.printed, plan_);
+    if (!cures::needs_plain_diagnostics(output, plan_.rewrite)) return cures::diagnose(output, plan_.rewrite);
+    Call again = call_;
+    again.wants_plain_diagnostics = true;
+    const plan::Plan plain = plan::plan_call(again);
+    prepare(plain, setup_);
+    const os::Exit exit = run_once(plain).exit;
+    outcome_.exit.cpu_time += exit.cpu_time;
+    return exit.was_interrupted ? cures::Remedies()
+                                : cures::diagnose(diagnostics_in(exit.printed, plain), plan_.rewrite);
+  }
+
+  void adopt(cures::Remedy remedy) {
+    const auto known = std::ranges::find(call_.cures, remedy.cure.name, &WantedCure::name);
+    if (known != call_.cures.end()) {
+      known->met.insert(known->met.end(), remedy.cure.met.begin(), remedy.cure.met.end());
+      return;
+    }
+    call_.cures.push_back(remedy.cure);
+    remedies_.push_back(std::move(remedy));
+  }
+
   bool find_another_way() {
-    if (plan_.cache && project::is_out_of_order(*plan_.cache)) {
-      deliver_new({project::out_of_order_warning(plan_.cache->program)});
-      attempt_.may_use_cache = false;
+    if (plan_.cache && gather::is_out_of_order(plan_.cache->launcher, plan_.cache->invocation)) {
+      deliver_new({plan::out_of_order_warning(plan_.cache->launcher.program)});
+      call_.may_use_cache = false;
       return true;
     }
-    cures::Remedies remedies = diagnose_attempt(plan_, outcome_.exit.printed, setup_);
-    const std::size_t known = attempt_.cures.size();
+    cures::Remedies remedies = plan_.is_diagnosed ? diagnose_attempt() : cures::Remedies();
     if (!before_guess_ && std::ranges::any_of(remedies.cures, &cures::Remedy::is_guess))
       before_guess_ = {outcome_.exit, remedies_.size()};
-    for (cures::Remedy& remedy : remedies.cures) {
-      if (contains(attempt_.cures, remedy.cure)) continue;
-      attempt_.cures.push_back(remedy.cure);
-      remedies_.push_back(std::move(remedy));
-    }
-    if (attempt_.cures.size() > known) return true;
+    for (cures::Remedy& remedy : remedies.cures) adopt(std::move(remedy));
+    if (!remedies.cures.empty()) return true;
     advice_ = std::move(remedies.advice);
     if (before_guess_) forget_guess(std::move(*before_guess_));
+    std::erase_if(remedies_,
+                  [&](const cures::Remedy& remedy) { return contains(remedies.in_vain, remedy.cure.name); });
     return false;
   }
 
@@ -142,20 +157,20 @@ class Execution {
 
   [[noreturn]] void finish() {
     os::Exit& exit = outcome_.exit;
-    if (exit.wait_status == 0) {
-      for (const OutputEdit& edit : plan_.output_edits) os::apply_edit(edit, exit.printed);
-    }
+    if (exit.wait_status == 0) edit_outputs(plan_, exit.printed);
     if (is_worth_recording(plan_)) record();
-    for (const cures::Remedy& remedy : remedies_)
-      journal::deliver_cure(remedy.is_per_file ? "auto" : remedy.cure,
-                            setup_.policy.quiet.value ? "" : remedy.note);
-    if (!os::show(exit.printed) && exit.wait_status == 0 && plan_.hold == Hold::everything)
+    for (const cures::Remedy& remedy : remedies_) {
+      if (!setup_.policy.quiet.value) journal::deliver_notes({remedy.note});
+      if (exit.wait_status == 0) journal::announce_cure(remedy.is_per_file ? "auto" : remedy.cure.name);
+    }
+    if (!os::show(exit.printed) && exit.wait_status == 0 &&
+        (plan_.hold == Hold::separately || !plan_.output_edits.empty()))
       throw Error(cat("cannot write the output: ", std::strerror(errno)), 1);
     journal::deliver_advice(advice_);
     os::exit_like(exit.wait_status);
   }
 
-  plan::Attempt attempt_;
+  Call call_;
   plan::Plan plan_;
   const gather::Setup& setup_;
   Duration start_ = unix_time();
@@ -168,18 +183,25 @@ class Execution {
 
 }  // namespace
 
-void write_cache_files(const plan::Plan& plan) {
-  for (const PlannedFile& file : plan.cache_files) os::write_cache_file(file);
-}
-
 void prepare(const plan::Plan& plan, const gather::Setup& setup) {
   if (plan.needs_mirror) project::make_stable_mirror(setup);
   for (const PlannedFile& file : plan.files) os::write_planned(file);
-  write_cache_files(plan);
+  for (const PlannedFile& file : plan.cache_files) os::write_cache_file(file);
 }
 
-void execute(plan::Attempt attempt, plan::Plan plan, const gather::Setup& setup) {
-  Execution(std::move(attempt), std::move(plan), setup).run();
+void execute_call(Call call, plan::Plan plan, const gather::Setup& setup) {
+  Execution(std::move(call), std::move(plan), setup).run();
+}
+
+void execute_step(const plan::StepPlan& plan) {
+  if (!plan.step) os::exec(plan.invocation);
+  edit_step_input(plan.orders.edits, *plan.step);
+  std::optional<os::Exit> exit = scheduler::schedule_step(plan);
+  if (!exit && plan.orders.edits.empty()) os::exec(plan.invocation);
+  if (!exit) exit = os::Child(plan.invocation, os::Child::Reach::child).wait();
+  os::show(exit->printed);
+  if (exit->wait_status == 0) edit_step_output(plan.orders.edits, *plan.step);
+  os::exit_like(exit->wait_status);
 }
 
 }  // namespace shim::execute

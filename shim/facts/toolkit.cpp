@@ -27,4 +27,28 @@ std::string describe_accepted(const Toolkit& toolkit) {
   return cat("GCC up to ", toolkit.newest_gcc, " or Clang up to ", toolkit.newest_clang);
 }
 
+Invocation pristine_call(const Toolkit& toolkit, const Strings& arguments) {
+  Invocation call{{toolkit.nvcc}, toolkit.wrapper_guard};
+  // nvcc.profile adds to the last two, which Makefiles export for their own ends.
+  for (const char* name : {kPrependVariable, kAppendVariable, kCcbinVariable, "INCLUDES", "LIBRARIES"})
+    call.environment[name] = std::nullopt;
+  call.argv.insert(call.argv.end(), arguments.begin(), arguments.end());
+  return call;
+}
+
+fs::path library_directory(const Toolkit& toolkit) {
+  return toolkit.needs_mirror_as_root ? toolkit.root / "lib" : toolkit.libraries;
+}
+
+std::string host_compiler_name(const Command& command, const Toolkit& toolkit) {
+  constexpr Version kFirstToReadVariable{12, 5};
+  const Argument* ccbin = command.last("compiler-bindir");
+  const bool is_ignored = ccbin != nullptr && ccbin->origin.source == Origin::Source::ccbin_variable &&
+                          toolkit.version < kFirstToReadVariable;
+  const bool uses_profile = !command.has("dont-use-profile");
+  if (ccbin == nullptr || is_ignored) return uses_profile ? toolkit.default_compiler : "gcc";
+  return uses_profile && !contains(ccbin->value, '/') ? (toolkit.compiler_directory / ccbin->value).native()
+                                                      : ccbin->value;
+}
+
 }  // namespace shim::inline facts

@@ -3,14 +3,16 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
+#include "command/command.hpp"
 #include "targets/support.hpp"
 
 namespace shim::inline facts {
 
 /// What a toolkit said about itself. An nvcc that does not answer leaves the facts empty.
 struct Toolkit {
-  fs::path nvcc;            ///< free of links
-  bool is_wrapper = false;  ///< a script that stands for nvcc
+  fs::path nvcc;                     ///< free of links
+  bool is_wrapper = false;           ///< a script that stands for nvcc
+  EnvironmentChanges wrapper_guard;  ///< for a call of that, which may run whatever `nvcc` is on PATH
   Version version;
 
   fs::path bin;                     ///< where nvcc itself and its tools are
@@ -19,6 +21,9 @@ struct Toolkit {
   fs::path libraries;               ///< where nvcc looks for libcudart; it need not exist
   fs::path libdevice;               ///< the directory
   std::vector<fs::path> tool_path;  ///< what nvcc puts before PATH for its steps
+
+  /// nvcc misses libraries in its own tree, as in NVIDIA's wheels, and so must take a mirror for its root.
+  bool needs_mirror_as_root = false;
 
   Support support;
   Arch default_arch;
@@ -59,5 +64,20 @@ std::string describe_accepted(const Toolkit& toolkit);
 
 /// A name less its version: g++-15 (Debian) and g++15 (Fedora) both give g++.
 std::string_view unversioned(std::string_view name);
+
+/// A call of the toolkit's own nvcc that the user's NVCC_* variables do not affect.
+Invocation pristine_call(const Toolkit& toolkit, const Strings& arguments);
+
+/// Where the toolkit's libraries really are.
+fs::path library_directory(const Toolkit& toolkit);
+
+/// What nvcc would run for this command.
+std::string host_compiler_name(const Command& command, const Toolkit& toolkit);
+
+struct InstalledTorch {
+  fs::path directory;
+  std::string release;  ///< such as 2.11.0
+  Version cuda;         ///< that it was built with
+};
 
 }  // namespace shim::inline facts

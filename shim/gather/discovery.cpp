@@ -179,9 +179,9 @@ bool is_wrapper(const fs::path& nvcc) {
   return !os::path_exists(nvcc.parent_path() / "nvcc.profile") || os::read_file(nvcc, ByteSize{2}) == "#!";
 }
 
-void guard_against_loop(Invocation& wrapper_call) {
-  wrapper_call.environment[kWrappersVariable] =
-      cat(os::variable(kWrappersVariable), ':', fingerprint(os::real_path(wrapper_call.argv[0]).native()));
+EnvironmentChanges guard_against_loop(const fs::path& wrapper) {
+  return {{kWrappersVariable,
+           cat(os::variable(kWrappersVariable), ':', fingerprint(os::real_path(wrapper).native()))}};
 }
 
 bool is_inside_wrapper() { return !os::variable(kWrappersVariable).empty(); }

@@ -28,7 +28,7 @@ bool is_shim(const fs::path& program);
 bool is_wrapper(const fs::path& nvcc);
 
 /// A wrapper may run whatever `nvcc` is on PATH. This tells that shim which wrappers not to run again.
-void guard_against_loop(Invocation& wrapper_call);
+EnvironmentChanges guard_against_loop(const fs::path& wrapper);
 /// Whether this process was started through a wrapper that a shim started.
 bool is_inside_wrapper();
 

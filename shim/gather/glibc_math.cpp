@@ -1,8 +1,7 @@
 #include "gather/glibc_math.hpp"
 
-#include "command/words.hpp"
+#include "command/nvcc_words.hpp"
 #include "gather/host_compiler.hpp"
-#include "gather/toolkit.hpp"
 #include "os/child.hpp"
 #include "os/probe_cache.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "gather/toolkit.hpp"
 #include "os/child.hpp"
 #include "os/directories.hpp"
 #include "os/environment.hpp"

@@ -2,6 +2,7 @@
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
+#include "facts/mirror_layout.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 
@@ -21,7 +22,6 @@ fs::path record_in_force(const fs::path& mirror) {
 
 }  // namespace
 
-fs::path record_of(const fs::path& mirror) { return mirror / kRecordDirectory / "mirror"; }
 fs::path copies_of(const fs::path& mirror) { return mirror / kRecordDirectory / "policies"; }
 
 fs::path tuned_record_of(const fs::path& mirror, const Layers& layers) {

@@ -14,7 +14,6 @@
 
 namespace shim::gather {
 
-inline constexpr const char* kRecordDirectory = ".nvcc-shim";
 inline constexpr const char* kMirroredShim = ".nvcc-shim/nvcc-shim";
 /// Set by `run` and `env`: a record in a mirror's tuned/, which counts in place of that mirror's own.
 inline constexpr const char* kTunedRecordVariable = "NVCC_SHIM_RECORD";
@@ -27,7 +26,6 @@ std::optional<fs::path> mirror_holding(fs::path program);
 Layers read_mirror_layers(const fs::path& mirror);
 void write_mirror_layers(const fs::path& mirror, const Layers& layers, const Policy& policy);
 
-fs::path record_of(const fs::path& mirror);
 fs::path copies_of(const fs::path& mirror);
 fs::path tuned_record_of(const fs::path& mirror, const Layers& layers);
 

@@ -1,17 +1,12 @@
 #include "gather/setup.hpp"
 
-#include "base/digest.hpp"
-#include "base/error.hpp"
 #include "gather/discovery.hpp"
-#include "gather/installed_torch.hpp"
 #include "gather/mirror_record.hpp"
 #include "gather/toolkit.hpp"
 #include "hook/protocol.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "policy/document_cache.hpp"
-#include "policy/keys.hpp"
-#include "policy/rules.hpp"
 
 namespace shim::gather {
 
@@ -45,49 +40,12 @@ Layers gather_layers(const Layers& flags, const std::optional<fs::path>& mirror)
 }
 
 Setup load_setup(const Layers& flags, std::optional<fs::path> mirror) {
-  if (const fs::path tree = os::variable(kTreeMirrorVariable); !mirror && tree.is_absolute()) mirror = tree;
   Layers layers = gather_layers(flags, mirror);
   Policy policy = load_policy(layers, recall_document);
   const auto& [named, place] = policy.toolkit;
   fs::path nvcc = named.empty() ? find_nvcc() : find_named_nvcc(named, to_string(place));
   Toolkit toolkit = probe_toolkit(os::real_path(nvcc));
   return {std::move(layers), std::move(policy), std::move(toolkit), std::move(nvcc), std::move(mirror)};
-}
-
-Version reported_version(const Setup& setup) {
-  const auto& [wish, place] = setup.policy.report_version;
-  if (!wish.follows_torch) return wish.fixed.value_or(setup.toolkit.version);
-  if (const auto torch = find_torch()) return torch->cuda;
-  throw Error(cat(place, ": report_version is 'torch', but no PyTorch for CUDA is installed in this Python ",
-                  "environment; activate the one that has it, or write the release, such as \"13.0\""));
-}
-
-std::string output_digest(const Policy& policy, Driver driver) {
-  // Keys are taken out and not picked, so that a new one counts.
-  Policy rest = policy;
-  rest.toolkit = {};
-  rest.steps = {};
-  rest.intercept = {};
-  rest.threads = {};
-  rest.memory = {};
-  rest.launcher = {};
-  rest.report_version = {};
-  rest.quiet = {};
-  rest.defines = {};
-  rest.rules = {};
-  std::string text = join(policy.defines, "\n", [](const auto& define) { return define.value; });
-  if (driver == Driver::host) {
-    rest.targets = {};
-    rest.host.compiler = {};
-    rest.host.flags = {};
-    rest.reproducible = {};
-  } else {
-    for (const Rule& rule : policy.rules) text += cat("\nrule\n", join(describe_rule(rule), "\n"));
-  }
-  const std::string description = describe_policy(rest);
-  for (const std::string_view line : split(description, "\n"))
-    text += cat('\n', trim(line.substr(0, line.find("  #"))));
-  return digest(text);
 }
 
 fs::path find_nvcc_without_policy(const std::optional<fs::path>& mirror) {

@@ -5,8 +5,6 @@
 
 namespace shim::gather {
 
-/// Set by `run` and `env` where the user has named a toolkit: the directory of its programs.
-inline constexpr const char* kChosenToolkitVariable = "NVCC_SHIM_CHOSEN_TOOLKIT";
 /// Set for a host compile of a configured tree: the mirror that the tree was configured with.
 inline constexpr const char* kTreeMirrorVariable = "NVCC_SHIM_TREE_MIRROR";
 /// The variables that `gather_layers` reads, but for kMirrorVariable.
@@ -20,6 +18,7 @@ struct Setup {
   Toolkit toolkit;
   fs::path nvcc;                   ///< the toolkit's, by the path that it was found under
   std::optional<fs::path> mirror;  ///< that this call came through
+  Strings notes = {};
 };
 
 /// The mirror that a call came through, and then that of the `run` or `env` above it.
@@ -30,12 +29,6 @@ Layers gather_layers(const Layers& flags, const std::optional<fs::path>& mirror)
 
 /// Throws an Error for a broken policy or a missing toolkit.
 Setup load_setup(const Layers& flags, std::optional<fs::path> mirror = {});
-
-/// What `nvcc --version` is to say. Throws an Error if the policy follows a PyTorch that is not installed.
-Version reported_version(const Setup& setup);
-
-/// Differs wherever two policies can make a compiler write different files.
-std::string output_digest(const Policy& policy, Driver driver);
 
 /// The real nvcc, found without reading any policy.
 fs::path find_nvcc_without_policy(const std::optional<fs::path>& mirror);

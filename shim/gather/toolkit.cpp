@@ -1,6 +1,5 @@
 #include "gather/toolkit.hpp"
 
-#include "command/command.hpp"
 #include "gather/discovery.hpp"
 #include "gather/host_compiler.hpp"
 #include "os/child.hpp"
@@ -87,7 +86,7 @@ fs::path guess_root(const Toolkit& toolkit) {
 }
 
 /// The last -L of nvcc's LIBRARIES; the one before it is for stubs.
-fs::path library_directory(std::string_view libraries) {
+fs::path last_library_path(std::string_view libraries) {
   const auto last = libraries.rfind("-L");
   if (last == std::string_view::npos) return {};
   const bool is_quoted = last > 0 && libraries[last - 1] == '"';
@@ -122,7 +121,7 @@ os::Finding interrogate(const Toolkit& toolkit) {
   }
   return {cat("\nversion=", text_after(banner.output, "release ", ",\n"), "\nbin=", bin, "\nroot=", root,
               "\ninclude=", os::real_path(include),
-              "\nlibraries=", library_directory(setting(dry_run, "LIBRARIES")),
+              "\nlibraries=", last_library_path(setting(dry_run, "LIBRARIES")),
               "\nlibdevice=", setting(dry_run, "NVVMIR_LIBRARY_DIR"), "\ntool_path=", tool_path,
               "\ncompiler=", answer ? answer->default_compiler : "",
               "\ncompiler_directory=", setting(dry_run, "compiler-bindir"),
@@ -139,6 +138,7 @@ Toolkit probe_toolkit(const fs::path& nvcc) {
   Toolkit toolkit;
   toolkit.nvcc = nvcc;
   toolkit.is_wrapper = is_wrapper(nvcc);
+  if (toolkit.is_wrapper) toolkit.wrapper_guard = guard_against_loop(nvcc);
   // A wrapper need not be a script.
   const std::string question =
       cat("the toolkit ", toolkit.is_wrapper ? cat(os::variable("CUDA_HOME"), '\n', os::variable("CUDA_PATH"),
@@ -154,6 +154,11 @@ Toolkit probe_toolkit(const fs::path& nvcc) {
   toolkit.libraries = fact("libraries");
   toolkit.libdevice = fact("libdevice");
   for (const auto directory : split(fact("tool_path"), ":")) toolkit.tool_path.emplace_back(directory);
+
+  toolkit.needs_mirror_as_root = !toolkit.is_wrapper && toolkit.root == toolkit.bin.parent_path() &&
+                                 !os::path_exists(toolkit.root / "lib64") &&
+                                 !os::path_exists(toolkit.root / "lib/libcudart.so") &&
+                                 os::path_exists(toolkit.root / "lib/libcudart_static.a");
 
   std::vector<Arch> archs;
   for (const auto name : split(fact("targets"), " ")) {
@@ -173,16 +178,6 @@ Toolkit probe_toolkit(const fs::path& nvcc) {
   toolkit.short_options = fact("options");
   for (const auto kind : split(fact("error_kinds"), " ")) toolkit.error_kinds.emplace_back(kind);
   return toolkit;
-}
-
-Invocation pristine_call(const Toolkit& toolkit, const Strings& arguments) {
-  Invocation call{{toolkit.nvcc}};
-  // nvcc.profile adds to the last two, which Makefiles export for their own ends.
-  for (const char* name : {kPrependVariable, kAppendVariable, kCcbinVariable, "INCLUDES", "LIBRARIES"})
-    call.environment[name] = std::nullopt;
-  call.argv.insert(call.argv.end(), arguments.begin(), arguments.end());
-  if (toolkit.is_wrapper) guard_against_loop(call);
-  return call;
 }
 
 }  // namespace shim::gather

@@ -7,10 +7,12 @@
 
 #include "base/digest.hpp"
 #include "base/quoting.hpp"
+#include "facts/facts.hpp"
 #include "hook/protocol.hpp"
 #include "journal/journal.hpp"
 #include "os/directories.hpp"
 #include "os/environment.hpp"
+#include "os/lineage.hpp"
 #include "os/terminal.hpp"
 
 namespace shim::journal {
@@ -49,7 +51,7 @@ void remove_abandoned_notes(const fs::path& directory) {
 
 /// False if there is no `run` to take it.
 bool send(std::string_view tag, const Strings& texts) {
-  if (!is_under_run()) return false;
+  if (os::variable(hook::kRunVariable).empty()) return false;
   const std::string joined = join(texts, "\n");
   const os::Descriptor file = os::open_private_file(os::variable(hook::kRunVariable), O_WRONLY | O_APPEND);
   return file && os::write_all(file.get(), join(split(joined, "\n"), "",
@@ -66,10 +68,7 @@ void deliver_note_once(std::string_view topic, const std::string& note) {
   if (!send(cat(kTopicTag, topic, '\t'), {note})) os::say(note);
 }
 
-void deliver_cure(const std::string& name, const std::string& note) {
-  send(kCureTag, {name});
-  deliver_notes({note});
-}
+void announce_cure(const std::string& name) { send(kCureTag, {name}); }
 
 void deliver_advice(const Strings& advice) {
   if (advice.empty()) return;
@@ -86,8 +85,6 @@ void record_call(CallRecord call, const std::optional<fs::path>& mirror) {
   if (const auto directory = journal_directory(notes, mirror))
     Journal(*directory).append(format_record(call));
 }
-
-bool is_under_run() { return !os::variable(hook::kRunVariable).empty(); }
 
 RunChannel::RunChannel(const fs::path& mirror, const Strings& command)
     : run_{{}, fingerprint(mirror.native()), shell_join(command), unix_time(), {}, {}} {
@@ -110,7 +107,8 @@ RunChannel::~RunChannel() {
 }
 
 EnvironmentChanges RunChannel::variables() const {
-  return {{hook::kRunVariable, reader_ ? std::optional(file_.native()) : std::nullopt}};
+  return {{hook::kRunVariable, reader_ ? std::optional(file_.native()) : std::nullopt},
+          {kRunOriginVariable, cat(os::mark_file_time().count(), ' ', os::errors_of(getpid()))}};
 }
 
 void RunChannel::receive() {

@@ -15,16 +15,14 @@ namespace shim::journal {
 void deliver_notes(const Strings& notes);
 /// The same for a note whose details vary: `run` says only the first on a `topic`.
 void deliver_note_once(std::string_view topic, const std::string& note);
-/// The same for a cure that a call needed. `note` may be empty.
-void deliver_cure(const std::string& name, const std::string& note);
+/// Tells `run` of a cure by which a call has succeeded.
+void announce_cure(const std::string& name);
 /// Prints advice on a failure here, and has `run` repeat it at its end.
 void deliver_advice(const Strings& advice);
 void announce_nvcc_call();
 
 /// Writes a call into the journal, as part of the `run` above it.
 void record_call(CallRecord call, const std::optional<fs::path>& mirror);
-
-bool is_under_run();
 
 /// What the calls have told, each thing once and in order.
 struct Messages {

@@ -13,11 +13,6 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-bool variable_is_on(const char* name) {
-  constexpr std::string_view kOff[] = {"", "0", "false", "no", "off"};
-  return !contains(kOff, lowercase(variable(name)));
-}
-
 void change_environment(const EnvironmentChanges& changes) {
   for (const auto& [name, value] : changes) {
     if (value) {

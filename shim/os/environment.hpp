@@ -9,8 +9,6 @@ namespace shim::os {
 
 /// Empty when the variable is not set.
 std::string variable(const char* name);
-/// Whether a variable is set to anything but "", 0, false, no or off.
-bool variable_is_on(const char* name);
 void change_environment(const EnvironmentChanges& changes);
 
 /// The directories of PATH, or of another value for it.

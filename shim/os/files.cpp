@@ -1,5 +1,6 @@
 #include "os/files.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -108,17 +109,6 @@ fs::path nearest_existing(fs::path path) {
   return path;
 }
 
-std::vector<fs::path> list_directory(const fs::path& directory) {
-  std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(directory, error); entry != fs::directory_iterator();
-       entry.increment(error)) {
-    entries.push_back(entry->path());
-  }
-  std::ranges::sort(entries);
-  return entries;
-}
-
 // O_NONBLOCK, or a FIFO would wait for a writer.
 MappedFile::MappedFile(const fs::path& path)
     : MappedFile(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))) {}
@@ -135,6 +125,23 @@ MappedFile::MappedFile(const Descriptor& file) {
 
 MappedFile::~MappedFile() {
   if (start_ != nullptr) munmap(start_, size_);
+}
+
+Strings names_in(const fs::path& directory) {
+  Strings names;
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(directory.c_str()), closedir);
+  while (const dirent* entry = stream ? readdir(stream.get()) : nullptr) {
+    if (const std::string_view name = entry->d_name; name != "." && name != "..") names.emplace_back(name);
+  }
+  return names;
+}
+
+std::vector<fs::path> list_directory(const fs::path& directory) {
+  Strings names = names_in(directory);
+  std::ranges::sort(names);
+  std::vector<fs::path> entries;
+  for (const std::string& name : names) entries.push_back(directory / name);
+  return entries;
 }
 
 }  // namespace shim::os

@@ -5,6 +5,7 @@
 
 #include "base/byte_size.hpp"
 #include "base/path.hpp"
+#include "base/text.hpp"
 
 namespace shim::os {
 
@@ -53,6 +54,8 @@ bool is_program(const fs::path& path);
 fs::path real_path(const fs::path& path);
 /// The path itself, or the first one above it that exists.
 fs::path nearest_existing(fs::path path);
+/// In no order; none if it cannot be read.
+Strings names_in(const fs::path& directory);
 /// The entries of a directory in order of name; none if it cannot be read.
 std::vector<fs::path> list_directory(const fs::path& directory);
 

@@ -13,7 +13,6 @@ std::string_view huge_pages_library();  // generated from the built library
 
 namespace {
 
-constexpr const char* kLibraryVariable = "NVCC_SHIM_STEP_HUGE_PAGES";
 constexpr const char* kTunablesVariable = "GLIBC_TUNABLES";
 /// glibc's malloc does not go through the library. Before 2.35 it ignores this.
 constexpr const char* kMallocAsks = "glibc.malloc.hugetlb=1";
@@ -47,12 +46,5 @@ bool huge_pages_need_asking() {
 }
 
 void ask_for_huge_pages(Invocation& compiler) { load_library(provide_library(), compiler); }
-
-void offer_huge_pages_to_steps(Invocation& nvcc) { nvcc.environment[kLibraryVariable] = provide_library(); }
-
-Invocation with_offered_huge_pages(Invocation step) {
-  load_library(variable(kLibraryVariable), step);
-  return step;
-}
 
 }  // namespace shim::os

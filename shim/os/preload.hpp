@@ -7,11 +7,6 @@
 
 namespace shim::os {
 
-struct Preload {
-  PlannedFile library;
-  EnvironmentChanges environment;
-};
-
 /// Where a library with these bytes is kept. None if there is no place from which it could be loaded.
 std::optional<PlannedFile> plan_library(std::string_view bytes, Storage storage);
 

@@ -1,18 +1,18 @@
 // targets.only, native, require, ptx and compact: the targets that the policy itself asks for.
 
 #include "base/error.hpp"
-#include "passes/target_arguments.hpp"
+#include "facts/target_arguments.hpp"
 #include "targets/shaping.hpp"
 
 namespace shim::passes {
 namespace {
 
-Images resolve_setting(const Setting<TargetList>& list, const Context& context) {
-  const Support& support = context.toolkit.support;
-  const Gpus gpus = list.value.local ? context.machine.gpus() : Gpus();
+Images resolve_setting(const Setting<TargetList>& list, const Call& call) {
+  const Support& support = call.toolkit().support;
+  const Gpus gpus = list.value.local ? call.facts->gpus() : Gpus();
   Images images = resolve(list.value, support, gpus);
   if (!list.value.local || !gpus.empty()) return images;
-  const Images stand_ins = resolve(context.policy.targets.native.value, support, {});
+  const Images stand_ins = resolve(call.policy().targets.native.value, support, {});
   if (stand_ins.empty()) {
     throw Error(cat(list.place, ": 'local' finds no GPU here; list the targets, or set targets.native"));
   }
@@ -39,102 +39,113 @@ enum class Loss { is_meant, is_a_surprise };
 
 /// Has `adjust` work on the command's targets, unless the output holds only one.
 template <class Adjust>
-Change adjust_targets(Change change, const Command& command, const Context& context, Adjust adjust,
+Change adjust_targets(Change change, const Call& call, Adjust adjust,
                       Loss loss = Loss::is_meant) {
-  if (command.has_trait(kOneTarget)) return {};
-  const Requests before = read_targets(command, context);
+  if (call.command.has_trait(kOneTarget)) return {};
+  const Requests before = read_targets(call);
   if (before.empty()) return {};
   Requests after = before;
   adjust(after);
-  const std::string lost = lost_by(images_of(before), images_of(after), context.toolkit.support);
+  const std::string lost = lost_by(images_of(before), images_of(after), call.toolkit().support);
   if (!lost.empty() && loss == Loss::is_meant) {
     change.reason += cat(" (no code for ", lost, ')');
   } else if (!lost.empty()) {
     change.warning = cat(change.rule, " (", change.place, ") leaves no code for ", lost,
                          "; list the GPUs that you need in targets.require");
   }
-  write_targets(change, command, context, before, after);
+  write_targets(change, call, before, after);
   return change;
 }
 
-void add_required_or_stop(Requests& requests, const Context& context) {
-  const auto& require = context.policy.targets.require;
-  const Support& support = context.toolkit.support;
-  const Images impossible = add_required(requests, resolve_setting(require, context), support);
+void add_required_or_stop(Requests& requests, const Call& call) {
+  const auto& require = call.policy().targets.require;
+  const Support& support = call.toolkit().support;
+  const Images impossible = add_required(requests, resolve_setting(require, call), support);
   if (impossible.empty()) return;
-  throw Error(cat(require.place, ": CUDA ", context.toolkit.version, " cannot build for ",
+  throw Error(cat(require.place, ": CUDA ", call.toolkit().version, " cannot build for ",
                   join(spell_images(impossible), ", "), ", which targets.require lists; it supports ",
                   join(support.archs(), " "), ". Use another toolkit, or shorten the list"));
 }
 
 }  // namespace
 
-Change replace_targets(const Command& command, const Context& context) {
-  const auto& only = context.policy.targets.only;
+Change replace_targets(const Call& call) {
+  const auto& only = call.policy().targets.only;
   if (only.value.empty()) return {};
-  return adjust_targets({"targets.only", only.place, "the policy names the targets"}, command, context,
+  return adjust_targets({"targets.only", only.place, "the policy names the targets"}, call,
                         [&](Requests& requests) {
-                          const Images named = resolve_setting(only, context);
+                          const Images named = resolve_setting(only, call);
                           requests = with_features_of(requests, in_kind(named, requests, requests[0].asker));
                         });
 }
 
-Change stand_in_for_native(const Command& command, const Context& context) {
-  const Argument* arch = command.last("gpu-architecture");
-  if (arch == nullptr || arch->value != "native" || !context.machine.gpus().empty()) return {};
-  const auto& native = context.policy.targets.native;
-  Change change{"targets.native", native.place, "-arch=native finds no GPU here"};
-  Images images = resolve(native.value, context.toolkit.support, {});
-  if (images.empty()) {
-    change.warning = cat("-arch=native finds no GPU here, so nvcc builds for ",
-                         context.toolkit.default_arch.gpu, "; set targets.native to the GPUs that you mean");
-    return change;
-  }
-  if (command.has_trait(kOneTarget)) images.resize(1);
-
-  const int asker = static_cast<int>(arch - command.arguments.data());
-  const Requests before = read_targets(command, context);
-  Requests after = before;
-  std::erase_if(after, [asker](const Request& request) { return request.asker == asker; });
-  for (const Request& request : in_kind(images, before, asker)) after.push_back(request);
-  write_targets(change, command, context, before, after);
-  if (!change.alters_command()) {  // the list is nvcc's default, and only its warning has to go
-    change.set_single(command, make_argument("gpu-architecture", cat("sm_", context.toolkit.default_arch)));
+// CMake before 3.24 takes `native` for a number.
+Change respell_native(const Call& call) {
+  Change change{"targets.native", call.policy().targets.native.place, "nvcc knows 'native' only as a value of -arch"};
+  for (std::size_t i = 0; i < call.command.arguments.size(); ++i) {
+    const Argument& argument = call.command.arguments[i];
+    if (!argument.is("generate-code") && !argument.is("gpu-architecture")) continue;
+    if (!has_substring(argument.value, "compute_native") && !has_substring(argument.value, "sm_native")) continue;
+    change.edits.push_back({i, change.edits.empty() ? Arguments{make_argument("gpu-architecture", "native")} : Arguments()});
   }
   return change;
 }
 
-Change require_targets(const Command& command, const Context& context) {
-  const auto& require = context.policy.targets.require;
-  if (require.value.empty()) return {};
-  return adjust_targets({"targets.require", require.place, cat("the policy requires ", require.value)},
-                        command, context,
-                        [&](Requests& requests) { add_required_or_stop(requests, context); });
+Change stand_in_for_native(const Call& call) {
+  const Argument* arch = call.command.last("gpu-architecture");
+  if (arch == nullptr || arch->value != "native" || !call.facts->gpus().empty()) return {};
+  const auto& native = call.policy().targets.native;
+  Change change{"targets.native", native.place, "-arch=native finds no GPU here"};
+  Images images = resolve(native.value, call.toolkit().support, {});
+  if (images.empty()) {
+    change.warning = cat("-arch=native finds no GPU here, so nvcc builds for ",
+                         call.toolkit().default_arch.gpu, "; set targets.native to the GPUs that you mean");
+    return change;
+  }
+  if (call.command.has_trait(kOneTarget)) images.resize(1);
+
+  const int asker = static_cast<int>(arch - call.command.arguments.data());
+  const Requests before = read_targets(call);
+  Requests after = before;
+  std::erase_if(after, [asker](const Request& request) { return request.asker == asker; });
+  for (const Request& request : in_kind(images, before, asker)) after.push_back(request);
+  write_targets(change, call, before, after);
+  if (!change.alters_command()) {  // the list is nvcc's default, and only its warning has to go
+    change.set_single(call.command, make_argument("gpu-architecture", cat("sm_", call.toolkit().default_arch)));
+  }
+  return change;
 }
 
-Change limit_ptx(const Command& command, const Context& context) {
-  const auto& ptx = context.policy.targets.ptx;
+Change require_targets(const Call& call) {
+  const auto& require = call.policy().targets.require;
+  if (require.value.empty()) return {};
+  return adjust_targets({"targets.require", require.place, cat("the policy requires ", require.value)},
+                        call,
+                        [&](Requests& requests) { add_required_or_stop(requests, call); });
+}
+
+Change limit_ptx(const Call& call) {
+  const auto& ptx = call.policy().targets.ptx;
   if (ptx.value == PtxPolicy::keep) return {};
   const bool highest = ptx.value == PtxPolicy::highest;
   const char* reason =
       highest ? "the policy wants PTX for the highest target only" : "the policy wants no PTX";
   return adjust_targets(
-      {"targets.ptx", ptx.place, reason}, command, context,
+      {"targets.ptx", ptx.place, reason}, call,
       [&](Requests& requests) {
         // A required GPU may have lived on PTX that goes, and its new cubin may be the highest target.
         for (int round = 0; round < 2; ++round) {
           (highest ? keep_highest_ptx : remove_ptx)(requests);
-          add_required_or_stop(requests, context);
+          add_required_or_stop(requests, call);
         }
       },
       highest ? Loss::is_a_surprise : Loss::is_meant);
 }
 
-Change compact_targets(const Command& command, const Context& context) {
-  const auto& setting = context.policy.targets.compact;
+Change compact_targets(const Call& call) {
+  const auto& setting = call.policy().targets.compact;
   if (!setting.value) return {};
-  return adjust_targets({"targets.compact", setting.place, "an older cubin serves the same GPUs"}, command,
-                        context, compact);
+  return adjust_targets({"targets.compact", setting.place, "an older cubin serves the same GPUs"}, call, compact);
 }
 
 }  // namespace shim::passes

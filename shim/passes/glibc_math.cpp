@@ -1,9 +1,9 @@
 // host.flags: an overlay for the math declarations of a glibc that is newer than the toolkit.
 
-#include "command/words.hpp"
+#include "command/nvcc_words.hpp"
 #include "cures/overlay.hpp"
+#include "facts/change.hpp"
 #include "passes/host_flags.hpp"
-#include "passes/passes.hpp"
 
 namespace shim::passes {
 namespace {
@@ -13,7 +13,7 @@ Strings system_header_flags(const Command& command) {
   Strings flags;
   bool awaits_value = false;
   for (const Argument& argument : command.arguments) {
-    if (argument.is("system-include")) {
+    if (argument.is(Meaning::system_include)) {
       for (const std::string_view item : split_list(argument.value))
         flags.push_back("-isystem" + unquote_item(item));
     }
@@ -32,18 +32,18 @@ Strings system_header_flags(const Command& command) {
 
 }  // namespace
 
-Change overlay_glibc_math(const Command& command, const Context& context) {
-  if (!translates_host_flags(context) || context.work.cuda_sources == 0) return {};
-  const auto compiler = context.machine.compiler(host_compiler_name(command, context.toolkit));
+Change overlay_glibc_math(const Call& call) {
+  if (!translates_host_flags(call) || call.work.cuda_sources == 0) return {};
+  const auto compiler = call.facts->compiler(host_compiler_name(call.command, call.toolkit()));
   if (!compiler || compiler->family == HostCompiler::Family::other) return {};
-  const Strings functions = context.machine.clashing_math(*compiler, system_header_flags(command));
-  const auto root = functions.empty() ? std::nullopt : context.machine.overlay_root();
+  const Strings functions = call.facts->clashing_math(*compiler, system_header_flags(call.command));
+  const auto root = functions.empty() ? std::nullopt : call.facts->directory(Area::overlays);
   if (!root) return {};
   cures::Overlay overlay = cures::plan_overlay(*root, {cures::glibc_math_header(functions)});
   // Not -isystem: this way it comes before every directory that could hold glibc's header.
   return {.rule = "host.flags",
-          .place = context.policy.host.flags.place,
-          .reason = cat("glibc declares math functions of CUDA ", context.toolkit.version, " in another way"),
+          .place = call.policy().host.flags.place,
+          .reason = cat("glibc declares math functions of CUDA ", call.toolkit().version, " in another way"),
           .additions = {make_argument("include-path", quote_item(overlay.directory.native()))},
           .files = std::move(overlay.files)};
 }

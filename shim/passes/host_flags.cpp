@@ -1,7 +1,8 @@
 // host.flags: GCC's flags that nvcc would refuse go to the host compiler.
 #include "passes/host_flags.hpp"
 
-#include "command/words.hpp"
+#include "command/nvcc_words.hpp"
+#include "facts/change.hpp"
 
 namespace shim::passes {
 namespace {
@@ -71,7 +72,7 @@ std::optional<Arguments> translate_standard(const Argument& argument) {
 
 /// For an option that nvcc has by name, but would refuse with this value or in this release.
 std::optional<Arguments> translate_lookalike(const Argument& argument, const Toolkit& toolkit) {
-  if (argument.is("std")) return translate_standard(argument);
+  if (argument.is(Meaning::standard)) return translate_standard(argument);
   if (argument.is("Werror") && argument.words[0].starts_with("-Werror=")) {
     Arguments result;
     bool any_foreign = false;
@@ -137,20 +138,8 @@ std::optional<Strings> flags_cut_apart(std::string_view value) {
 
 }  // namespace
 
-bool translates_host_flags(const Context& context) {
-  return context.policy.host.flags.value == HostFlags::translate && !context.toolkit.short_options.empty();
-}
-
-Strings host_words(const Argument& argument) {
-  if (argument.is_unknown()) return {argument.value};
-  if (!argument.is("compiler-options")) return {};
-  Strings words;
-  for (const std::string_view item : split_list(argument.value)) {
-    const std::string text =
-        replace_all(unquote_item(item), "'", "");  // the shell splits and unquotes it again
-    for (const std::string_view word : split(text, " ")) words.emplace_back(word);
-  }
-  return words;
+bool translates_host_flags(const Call& call) {
+  return call.policy().host.flags.value == HostFlags::translate && !call.toolkit().short_options.empty();
 }
 
 Argument for_host_compiler(std::string_view word) {
@@ -163,12 +152,12 @@ bool forwards_unknown_options(const Command& command) {
 }
 
 /// For GCC's flags with commas in them, which a build has put whole into -Xcompiler or -Xlinker.
-Change rejoin_comma_flags(const Command& command, const Context& context) {
-  if (!translates_host_flags(context)) return {};
-  Change change{"host.flags", context.policy.host.flags.place, "nvcc would cut a flag apart at its commas"};
-  for (std::size_t i = 0; i < command.arguments.size(); ++i) {
-    const Argument& argument = command.arguments[i];
-    if (!argument.is("compiler-options") && !argument.is("linker-options")) continue;
+Change rejoin_comma_flags(const Call& call) {
+  if (!translates_host_flags(call)) return {};
+  Change change{"host.flags", call.policy().host.flags.place, "nvcc would cut a flag apart at its commas"};
+  for (std::size_t i = 0; i < call.command.arguments.size(); ++i) {
+    const Argument& argument = call.command.arguments[i];
+    if (!argument.is(Meaning::host_flag) && !argument.is(Meaning::linker_flag)) continue;
     const auto flags = flags_cut_apart(argument.value);
     if (!flags) continue;
     Edit& edit = change.edits.emplace_back(Edit{i});
@@ -180,12 +169,12 @@ Change rejoin_comma_flags(const Command& command, const Context& context) {
   return change;
 }
 
-Change translate_host_flags(const Command& command, const Context& context) {
-  if (!translates_host_flags(context)) return {};
-  Change change{"host.flags", context.policy.host.flags.place,
+Change translate_host_flags(const Call& call) {
+  if (!translates_host_flags(call)) return {};
+  Change change{"host.flags", call.policy().host.flags.place,
                 "nvcc would refuse this flag of the host compiler"};
-  const bool forwards = forwards_unknown_options(command);
-  const Arguments& arguments = command.arguments;
+  const bool forwards = forwards_unknown_options(call.command);
+  const Arguments& arguments = call.command.arguments;
   std::vector<std::size_t> levels;  // nvcc's own -O, which it would put after the host's
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Argument& argument = arguments[i];
@@ -193,7 +182,7 @@ Change translate_host_flags(const Command& command, const Context& context) {
     if (argument.is("optimize")) levels.push_back(i);
     if (argument.option != nullptr) {
       if (forwards && argument.option->has(kAlsoHostFlag)) continue;
-      if (auto replacement = translate_lookalike(argument, context.toolkit))
+      if (auto replacement = translate_lookalike(argument, call.toolkit()))
         change.edits.push_back({i, std::move(*replacement)});
       continue;
     }
@@ -202,7 +191,7 @@ Change translate_host_flags(const Command& command, const Context& context) {
     if (word.starts_with("-isystem")) {
       change.edits.push_back(
           {i, {make_argument("system-include", quote_item(word.substr(std::size("isystem"))))}});
-    } else if (word == "-Werror" || word == "-O" || is_host_flag(word, context.toolkit)) {
+    } else if (word == "-Werror" || word == "-O" || is_host_flag(word, call.toolkit())) {
       change.edits.push_back({i, {for_host_compiler(word)}});
       if (word.starts_with("-O")) {
         for (const std::size_t overridden : std::exchange(levels, {})) change.edits.push_back({overridden});
@@ -216,18 +205,18 @@ Change translate_host_flags(const Command& command, const Context& context) {
   return change;
 }
 
-Change disable_host_lto(const Command& command, const Context& context) {
+Change disable_host_lto(const Call& call) {
   // Not on a plain link: there the host's LTO objects still need the linker's plugin.
-  if (!translates_host_flags(context) ||
-      (context.work.cuda_sources == 0 && !context.work.includes(Phase::device_link)))
+  if (!translates_host_flags(call) ||
+      (call.work.cuda_sources == 0 && !call.work.includes(Phase::device_link)))
     return {};
-  const Argument* enabler = lto_enabler(command);
+  const Argument* enabler = lto_enabler(call.command);
   if (enabler == nullptr) return {};
-  const auto index = static_cast<std::size_t>(enabler - command.arguments.data());
+  const auto index = static_cast<std::size_t>(enabler - call.command.arguments.data());
   const Argument off =
       enabler->is_unknown() ? Argument{nullptr, "-fno-lto", {"-fno-lto"}} : for_host_compiler("-fno-lto");
   return {"host.flags",
-          context.policy.host.flags.place,
+          call.policy().host.flags.place,
           "under host LTO, the device code of two CUDA objects clashes at link time",
           {{index, {*enabler, off}}}};
 }

@@ -1,8 +1,8 @@
 // host.flags: -Wl, and the libraries that nvcc would refuse or move away from their flags.
 
-#include "command/words.hpp"
+#include "command/nvcc_words.hpp"
+#include "facts/change.hpp"
 #include "passes/host_flags.hpp"
-#include "passes/passes.hpp"
 
 namespace shim::passes {
 namespace {
@@ -68,20 +68,20 @@ Arguments for_both_linkers(const Argument& library) {
 
 }  // namespace
 
-Change translate_linker_flags(const Command& command, const Context& context) {
-  if (!translates_host_flags(context)) return {};
-  Change change{"host.flags", context.policy.host.flags.place,
+Change translate_linker_flags(const Call& call) {
+  if (!translates_host_flags(call)) return {};
+  Change change{"host.flags", call.policy().host.flags.place,
                 "nvcc would refuse or garble this word for the linker"};
-  const Arguments& arguments = command.arguments;
+  const Arguments& arguments = call.command.arguments;
   const bool translates_all =
-      !forwards_unknown_options(command) || std::ranges::any_of(arguments, [](const Argument& argument) {
+      !forwards_unknown_options(call.command) || std::ranges::any_of(arguments, [](const Argument& argument) {
         return is_linker_flag(argument) && has_bare_dollar(argument.value);
       });
 
   // nvcc puts files first, then the words of -Xlinker, then -l. What would change sides goes with the words.
   std::size_t first = arguments.size();
   std::size_t last = 0;
-  for (std::size_t i = 0; translates_all && context.work.includes(Phase::link) && i < arguments.size(); ++i) {
+  for (std::size_t i = 0; translates_all && call.work.includes(Phase::link) && i < arguments.size(); ++i) {
     if (!is_positional(arguments[i])) continue;
     first = std::min(first, i);
     last = i;
@@ -95,7 +95,7 @@ Change translate_linker_flags(const Command& command, const Context& context) {
                (is_versioned_library(argument.value) || (i > first && argument.value.ends_with(".so")))) {
       change.edits.push_back({i, for_linker({argument.value})});
     } else if (i > first && i < last &&
-               (argument.is("library") || (is_file && argument.value.ends_with(".a")))) {
+               (argument.is(Meaning::library) || (is_file && argument.value.ends_with(".a")))) {
       change.edits.push_back({i, for_both_linkers(argument)});
     }
   }

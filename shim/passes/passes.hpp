@@ -1,63 +1,66 @@
 #pragma once
 
-#include "cures/table.hpp"
-#include "facts/machine.hpp"
-#include "passes/change.hpp"
+#include "facts/call.hpp"
+#include "facts/change.hpp"
 
-// A pass looks at a command and proposes a Change, which may be empty. It throws an Error if the call must
+// A pass looks at a call and proposes a Change, which may be empty. It throws an Error if the call must
 // stop.
 
 namespace shim::passes {
 
-/// How a call has come, and what its earlier attempts have shown.
-struct Circumstances {
-  Strings cures = {};  ///< those that the policy lists, then those that failures have called for
-  std::vector<fs::path> mirrors = {};
-  fs::path absent_toolkit = {};  ///< the root of the nvcc that the build called, if there is none
-};
+Change follow_rules(const std::vector<Rule>& rules, const Call& call);
+Change follow_policy_rules(const Call& call);
+Change ask_for_plain_diagnostics(const Call& call);
 
-struct Context {
-  const Toolkit& toolkit;
-  const Policy& policy;
-  const Machine& machine;
-  Work work;
-  Circumstances circumstances = {};
-};
-
-/// Rules are many and each sees the last one's result, so these make their changes themselves.
-std::vector<AppliedChange> follow_rules(const std::vector<Rule>& rules, Command& command,
-                                        const Context& context);
-
-Change replace_targets(const Command& command, const Context& context);
-Change stand_in_for_native(const Command& command, const Context& context);
-Change fit_targets_to_toolkit(const Command& command, const Context& context);
-Change require_targets(const Command& command, const Context& context);
-Change limit_ptx(const Command& command, const Context& context);
-Change compact_targets(const Command& command, const Context& context);
-Change drop_targets_from_query(const Command& command, const Context& context);
-Change separate_family_twins(const Command& command, const Context& context);
-Change share_generations(const Command& command, const Context& context);
+Change respell_native(const Call& call);
+Change replace_targets(const Call& call);
+Change stand_in_for_native(const Call& call);
+Change fit_targets_to_toolkit(const Call& call);
+Change require_targets(const Call& call);
+Change limit_ptx(const Call& call);
+Change compact_targets(const Call& call);
+Change drop_targets_from_query(const Call& call);
+Change separate_family_twins(const Call& call);
+Change share_generations(const Call& call);
 
 /// What a build is told when its toolkit at `root` is replaced.
 std::string absent_toolkit_note(const fs::path& root, const Toolkit& toolkit);
-Change replace_absent_toolkit(const Command& command, const Context& context);
-Change bypass_mirror_headers(const Command& command, const Context& context);
+Change replace_absent_toolkit(const Call& call);
+Change warn_of_ignored_toolkit(const Call& call);
+Change bypass_mirror_headers(const Call& call);
+/// Leads a program's library path, and a -D with a path for NVRTC, to the toolkit itself.
+Change keep_mirror_out_of_program(const Call& call);
+/// nvlink writes each -L into the program. So it gets the toolkit's own libraries, and only the host linker
+/// those that a mirror adds, which a toolkit from wheels needs unasked.
+Change link_through_mirror(const Call& call);
 
-Change choose_host_compiler(const Command& command, const Context& context);
-Change rejoin_comma_flags(const Command& command, const Context& context);
-Change translate_host_flags(const Command& command, const Context& context);
-Change translate_linker_flags(const Command& command, const Context& context);
-Change disable_host_lto(const Command& command, const Context& context);
-Change overlay_glibc_math(const Command& command, const Context& context);
+Change choose_host_compiler(const Call& call);
+Change rejoin_comma_flags(const Call& call);
+Change translate_host_flags(const Call& call);
+Change translate_linker_flags(const Call& call);
+Change disable_host_lto(const Call& call);
+Change overlay_glibc_math(const Call& call);
 
-/// Those that the circumstances name, and those that the objects of a link ask for.
-std::vector<const cures::Cure*> cures_in_force(const Command& command, const Context& context);
-std::vector<AppliedChange> follow_rules_of(const cures::Cure& cure, Command& command, const Context& context);
-Change apply_cure(const cures::Cure& cure, const Command& command, const Context& context);
+Change apply_cures(const Call& call);
 
-Change add_defines(const Command& command, const Context& context);
-Change make_reproducible(const Command& command, const Context& context);
-Change set_threads(const Command& command, const Context& context);
-Change remove_jobserver(const Command& command, const Context& context);
+Change add_defines(const Call& call);
+Change make_reproducible(const Call& call);
+Change set_threads(const Call& call);
+Change remove_jobserver(const Call& call);
+
+Change drop_defines_header(const Call& call);
+Change warn_of_lone_undefine(const Call& call);
+
+/// Has the program by which CMake asks for the machine's GPUs answer with targets.native.
+Change stand_in_for_cmakes_gpus(const Call& call);
+
+/// setuptools gives CFLAGS, CXXFLAGS and CPPFLAGS to the host compiler alone. This gives a distro's hardening
+/// and path maps to the host code in an extension's .cu files too.
+Change harden_extension(const Call& call);
+
+/// sccache in front of the shim runs the steps of `nvcc --dryrun` itself, and drops all else that the shim
+/// prints. With no `run` to take the warnings, one of those steps has to print them. Throws an Error for a
+/// cure that those steps would miss.
+Change warn_through_sccache(const Call& call);
 
 }  // namespace shim::passes

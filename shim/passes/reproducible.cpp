@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/digest.hpp"
+#include "facts/change.hpp"
 #include "passes/host_flags.hpp"
-#include "passes/passes.hpp"
 
 namespace shim::passes {
 namespace {
@@ -14,20 +14,20 @@ namespace {
 std::string seed_for(const Command& command) {
   std::string identity;
   for (const Argument& argument : command.arguments) {
-    if (argument.is_input() || argument.is("output-file") || argument.is("output-directory") ||
-        argument.is("define-macro")) {
+    if (argument.is_input() || argument.is(Meaning::output) || argument.is("output-directory") ||
+        argument.is(Meaning::define)) {
       identity += cat(argument.value, '\n');
     }
   }
   return "0x" + fingerprint(identity).substr(0, 8);
 }
 
-void fix_seed(Change& change, const Command& command, const Context& context) {
-  if (context.work.cuda_sources == 0 || command.has("frandom-seed")) return;
-  if (context.toolkit.lists_option("frandom-seed")) {
-    change.additions.push_back(make_argument("frandom-seed", seed_for(command)));
+void fix_seed(Change& change, const Call& call) {
+  if (call.work.cuda_sources == 0 || call.command.has("frandom-seed")) return;
+  if (call.toolkit().lists_option("frandom-seed")) {
+    change.additions.push_back(make_argument("frandom-seed", seed_for(call.command)));
   } else {
-    change.note = cat("CUDA ", context.toolkit.version,
+    change.note = cat("CUDA ", call.toolkit().version,
                       " has no --frandom-seed, so a source that defines nothing with external linkage is not "
                       "reproducible");
   }
@@ -41,29 +41,29 @@ bool has_sources_of_one_name(const Work& work) {
 }
 
 /// --keep names the intermediate files after the sources, so each call needs a directory to itself.
-void keep_in_scratch_directory(Change& change, const Command& command, const Context& context) {
-  if (has_sources_of_one_name(context.work)) {
+void keep_in_scratch_directory(Change& change, const Call& call) {
+  if (has_sources_of_one_name(call.work)) {
     change.warning =
         "two sources of one name cannot be compiled reproducibly in one call; compile each with -c";
     return;
   }
-  const auto directory = context.machine.scratch_path(join(command.arguments, " "));
+  const auto directory = call.facts->scratch_path(join(call.command.arguments, " "));
   if (!directory) {
     change.warning = "this call is not reproducible, since no private directory can be made under /tmp";
     return;
   }
   change.scratch_directory = *directory;
-  change.set_single(command, make_argument("keep-dir", *directory));
+  change.set_single(call.command, make_argument("keep-dir", *directory));
   change.additions.push_back(make_argument("keep"));
   change.additions.push_back(for_host_compiler(cat("-fdebug-prefix-map=", *directory, "=.")));
 }
 
-void fix_temporary_names(Change& change, const Command& command, const Context& context) {
-  if (command.has("keep")) return;  // the names are fixed already
-  const Argument* output = command.last("output-file");
-  if (!stops_at_objects(command) || output == nullptr) {
-    keep_in_scratch_directory(change, command, context);
-  } else if (!command.has("objdir-as-tempdir")) {
+void fix_temporary_names(Change& change, const Call& call) {
+  if (call.command.has("keep")) return;  // the names are fixed already
+  const Argument* output = call.command.last(Meaning::output);
+  if (!stops_at_objects(call.command) || output == nullptr) {
+    keep_in_scratch_directory(change, call);
+  } else if (!call.command.has("objdir-as-tempdir")) {
     // These names start with the object's, so calls can share a directory, and compiler caches still hit.
     change.additions.push_back(make_argument("objdir-as-tempdir"));
   }
@@ -71,7 +71,7 @@ void fix_temporary_names(Change& change, const Command& command, const Context& 
 
 /// Nothing can be written beside /dev/null, and nothing there will be compared.
 bool writes_to_device(const Command& command) {
-  const Argument* output = command.last("output-file");
+  const Argument* output = command.last(Meaning::output);
   return output != nullptr &&
          (output->value == "-" || output->value.starts_with("/proc/") ||
           (output->value.starts_with("/dev/") && !output->value.starts_with("/dev/shm/")));
@@ -79,14 +79,14 @@ bool writes_to_device(const Command& command) {
 
 }  // namespace
 
-Change make_reproducible(const Command& command, const Context& context) {
-  const auto& [is_wanted, place] = context.policy.reproducible;
-  const Work& work = context.work;
-  if (!is_wanted || work.is_cmake_probe || work.includes(Phase::preprocess)) return {};
-  if (writes_to_device(command) || (stops_at_objects(command) && work.cuda_sources == 0)) return {};
+Change make_reproducible(const Call& call) {
+  const auto& [is_wanted, place] = call.policy().reproducible;
+  const Work& work = call.work;
+  if (!is_wanted || call.role == Role::identification || work.includes(Phase::preprocess)) return {};
+  if (writes_to_device(call.command) || (stops_at_objects(call.command) && work.cuda_sources == 0)) return {};
   Change change{"reproducible", place, "nvcc would write its process ID into the output"};
-  fix_seed(change, command, context);
-  fix_temporary_names(change, command, context);
+  fix_seed(change, call);
+  fix_temporary_names(change, call);
   return change;
 }
 

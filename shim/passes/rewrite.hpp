@@ -1,31 +1,29 @@
 #pragma once
 
-#include "facts/machine.hpp"
-#include "passes/passes.hpp"
+#include "facts/call.hpp"
+#include "facts/change.hpp"
 
 namespace shim::passes {
 
-struct Rewrite {
-  Command command;
-  Work work;
-  std::vector<AppliedChange> changes;
-  Strings notes;  ///< lines for the build's output
-  Images images_before;
-  Images images_after;
-  Strings cures;  ///< that were asked for
+/// A call after the passes, and what they did to it.
+struct Rewrite : Call {
+  std::vector<AppliedChange> changes = {};
+  Images images_before = images_of(asked);
+  Images images_after = {};
 
   // What the changes need besides.
-  PlannedFiles files;
-  fs::path scratch_directory;
-  Strings step_edits;
+  PlannedFiles files = {};
+  std::map<fs::path, fs::path> stand_ins = {};
+  fs::path scratch_directory = {};
 
   /// Makes the change to the command, and keeps what goes with it.
-  void take(Change change, const Policy& policy);
+  void take(Change change);
 };
 
-/// Runs every pass that is for the command's driver. It does nothing but ask `machine`, and throws an Error
-/// if the call must stop.
-Rewrite rewrite(Command command, const Toolkit& toolkit, const Policy& policy, const Machine& machine,
-                Circumstances circumstances = {});
+/// Runs every pass that is for the call. Throws an Error if the call must stop.
+Rewrite rewrite(Call call);
+
+/// What the policy's targets make of a compile that asks for all.
+Rewrite rewrite_all_targets(const Facts& facts);
 
 }  // namespace shim::passes

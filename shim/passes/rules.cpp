@@ -4,83 +4,14 @@
 #include <map>
 #include <set>
 
-#include "command/words.hpp"
-#include "passes/passes.hpp"
-#include "targets/gencode.hpp"
+#include "command/nvcc_words.hpp"
+#include "command/patterns.hpp"
+#include "cures/diagnose.hpp"
+#include "facts/change.hpp"
+#include "facts/conditions.hpp"
 
 namespace shim::passes {
 namespace {
-
-bool is_item_list(const Argument& argument) {
-  return argument.option != nullptr && argument.option->arity == Arity::list && !argument.is("generate-code");
-}
-
-bool last_one_wins(const Argument& argument) {
-  return argument.option != nullptr && argument.option->arity == Arity::value;
-}
-
-/// What the items of a list stand for, or else the value.
-Strings items_of(const Argument& argument) {
-  if (!is_item_list(argument)) return {argument.value};
-  Strings items;
-  for (const std::string_view item : split_list(argument.value)) items.push_back(unquote_item(item));
-  return items;
-}
-
-/// The shell cuts an item of -Xptxas and its kin again, at spaces. None if there is nothing to cut, or if
-/// quotes or escapes keep the item together.
-Strings shell_words_in(std::string_view item, const Option& option) {
-  const std::string text = unquote_item(item);
-  const bool is_cut = option.short_name.starts_with('X') && text.find_first_of(" \t") != std::string::npos &&
-                      text.find_first_of("'\"\\") == std::string::npos && !has_substring(item, "\\ ");
-  const auto words = split(is_cut ? std::string_view(text) : "", " \t");
-  return {words.begin(), words.end()};
-}
-
-bool value_matches(const std::string& pattern, const std::string& value) {
-  return pattern == value || matches_glob(pattern, value);
-}
-
-/// What is left of a list once the items or words that match are taken out; none if nothing matches.
-std::optional<Strings> take_items(const Strings& patterns, const Argument& list) {
-  const auto is_matched = [&patterns](const std::string& text, bool has_words) {
-    // -O* must not reach from one word into the next.
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-      return (!has_words || contains(pattern, ' ')) && value_matches(pattern, text);
-    });
-  };
-  Strings rest;
-  bool has_matched = false;
-  for (const std::string_view item : split_list(list.value)) {
-    Strings words = shell_words_in(item, *list.option);
-    if (is_matched(unquote_item(item), !words.empty())) {
-      has_matched = true;
-    } else if (std::erase_if(words, [&](const std::string& word) { return is_matched(word, false); }) > 0) {
-      has_matched = true;
-      std::ranges::transform(words, std::back_inserter(rest), quote_item);
-    } else {
-      rest.emplace_back(item);
-    }
-  }
-  return has_matched ? std::optional(rest) : std::nullopt;
-}
-
-/// What is left of `argument` once the part that `pattern` matches is taken out; none if no part matches.
-std::optional<Arguments> take_match(const Argument& pattern, const Argument& argument) {
-  if (pattern.option != argument.option) return std::nullopt;
-  if (pattern.is("generate-code")) {
-    const auto wanted = parse_gencode(pattern.value);
-    const auto given = parse_gencode(argument.value);
-    if (wanted && given)
-      return std::ranges::is_permutation(*wanted, *given) ? std::optional(Arguments()) : std::nullopt;
-  }
-  if (!is_item_list(argument)) {
-    return value_matches(pattern.value, argument.value) ? std::optional(Arguments()) : std::nullopt;
-  }
-  const auto rest = take_items(items_of(pattern), argument);
-  if (!rest) return std::nullopt;
-  return rest->empty() ? Arguments() : Arguments{make_argument(*argument.option, join(*rest, ","))};
-}
 
 bool is_same(const Argument& one, const Argument& other) {
   return one.option == other.option && one.value == other.value;
@@ -159,7 +90,7 @@ class IndexedArguments {
   std::map<const Option*, std::set<std::pair<std::string, Slot>>> index_;
 };
 
-bool has_match(const Argument& pattern, const IndexedArguments& command) {
+bool has_indexed_match(const Argument& pattern, const IndexedArguments& command) {
   const auto slots = command.candidates(pattern);
   if (last_one_wins(pattern) && slots.size() > 1)
     return take_match(pattern, command.last(pattern.option)).has_value();
@@ -172,23 +103,10 @@ bool has_already(const Argument& addition, const IndexedArguments& command) {
                              [&](auto slot) { return is_same(command.at(slot), addition); });
 }
 
-/// The conditions that do not look at options.
-bool concerns(const Rule& rule, const Context& context) {
-  const auto is_done = [&](Phase phase) { return context.work.includes(phase); };
-  const auto names_an_input = [&](const std::string& pattern) {
-    return std::ranges::any_of(context.work.inputs, [&](const std::string& input) {
-      return matches_glob(pattern, input) || matches_glob("*/" + pattern, input);
-    });
-  };
-  return (!rule.cuda || rule.cuda->includes(context.toolkit.version)) &&
-         (rule.phases.empty() || std::ranges::any_of(rule.phases, is_done)) &&
-         (rule.files.empty() || std::ranges::any_of(rule.files, names_an_input));
-}
-
 /// CMake would take these for the compiler's own, and leave them out of the commands that need them.
 bool misleads_cmake(const Argument& argument) {
-  return argument.is("include-path") || argument.is("system-include") || argument.is("library-path") ||
-         argument.is("library");
+  return argument.is(Meaning::include_path) || argument.is(Meaning::system_include) ||
+         argument.is(Meaning::library_path) || argument.is(Meaning::library);
 }
 
 /// The parts of a rule that may bear on one slot, in the rule's order.
@@ -218,7 +136,7 @@ std::optional<Arguments> replace(const Bearing& bearing, const Argument& argumen
   return rest->size() == 1 && is_same(rest->front(), argument) ? std::nullopt : rest;
 }
 
-AppliedChange follow_rule(const Rule& rule, IndexedArguments& command, const Work& work) {
+AppliedChange follow_rule(const Rule& rule, IndexedArguments& command, Role role) {
   AppliedChange change{rule.name, rule.place, cat("the rule '", rule.name, "' matches"), {}, {}};
   std::map<IndexedArguments::Slot, Bearing> bearings;
   for (const Rule::Replacement& replacement : rule.replacements) {
@@ -241,7 +159,7 @@ AppliedChange follow_rule(const Rule& rule, IndexedArguments& command, const Wor
   // A rule may add one argument twice, so all are looked for before any is added.
   Arguments missing = rule.additions;
   std::erase_if(missing, [&](const Argument& addition) {
-    return (work.is_cmake_probe && misleads_cmake(addition)) || has_already(addition, command);
+    return (role == Role::identification && misleads_cmake(addition)) || has_already(addition, command);
   });
   for (Argument& addition : missing) {
     change.added.push_back(addition);
@@ -252,20 +170,33 @@ AppliedChange follow_rule(const Rule& rule, IndexedArguments& command, const Wor
 
 }  // namespace
 
-std::vector<AppliedChange> follow_rules(const std::vector<Rule>& rules, Command& command,
-                                        const Context& context) {
-  std::vector<AppliedChange> changes;
+Change follow_rules(const std::vector<Rule>& rules, const Call& call) {
+  Change change;
   std::optional<IndexedArguments> indexed;
-  const auto is_present = [&indexed](const Argument& pattern) { return has_match(pattern, *indexed); };
+  const auto arguments = [&]() -> IndexedArguments& {
+    return indexed ? *indexed : indexed.emplace(call.command.arguments);
+  };
+  const auto is_present = [&](const Argument& pattern) { return has_indexed_match(pattern, arguments()); };
   for (const Rule& rule : rules) {
-    if (!concerns(rule, context)) continue;
-    if (!indexed) indexed.emplace(std::move(command.arguments));
-    if (!std::ranges::all_of(rule.has, is_present) || std::ranges::any_of(rule.lacks, is_present)) continue;
-    AppliedChange change = follow_rule(rule, *indexed, context.work);
-    if (!change.removed.empty() || !change.added.empty()) changes.push_back(std::move(change));
+    if (!holds(rule.when, call, is_present)) continue;
+    AppliedChange part = follow_rule(rule, arguments(), call.role);
+    if (!part.removed.empty() || !part.added.empty()) change.parts.push_back(std::move(part));
   }
-  if (indexed) command.arguments = indexed->take();
-  return changes;
+  if (!change.parts.empty()) change.result = indexed->take();
+  return change;
+}
+
+Change follow_policy_rules(const Call& call) { return follow_rules(call.policy().rules, call); }
+
+Change ask_for_plain_diagnostics(const Call& call) {
+  if (!call.wants_plain_diagnostics) return {};
+  Rule rule;
+  rule.name = "compat";
+  for (const char* flag : cures::kDiagnosticStyles) {
+    rule.replacements.push_back({plain_argument(flag), {}});
+    rule.replacements.push_back({make_argument("compiler-options", flag), {}});
+  }
+  return follow_rules({rule}, call);
 }
 
 }  // namespace shim::passes

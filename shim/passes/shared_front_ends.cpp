@@ -3,7 +3,7 @@
 #include <deque>
 #include <set>
 
-#include "passes/target_arguments.hpp"
+#include "facts/target_arguments.hpp"
 #include "targets/arch_tests.hpp"
 #include "targets/sharing.hpp"
 
@@ -17,7 +17,7 @@ constexpr std::size_t kMostFilesRead = 2000;
 std::vector<fs::path> own_include_directories(const Command& command, const Toolkit& toolkit) {
   std::vector<fs::path> directories;
   for (const Argument& argument : command.arguments) {
-    if (!argument.is("include-path")) continue;
+    if (!argument.is(Meaning::include_path)) continue;
     for (const std::string_view name : split(argument.value, ",")) {
       const std::string directory = cat(fs::path(name).lexically_normal(), '/');
       const bool is_installed =
@@ -32,13 +32,13 @@ std::vector<fs::path> own_include_directories(const Command& command, const Tool
 /// Reads a call's sources and the headers that they name, whatever the conditions around those.
 class OwnFiles {
  public:
-  OwnFiles(const Command& command, const Context& context)
-      : machine_(context.machine), directories_(own_include_directories(command, context.toolkit)) {
-    for (const std::string& input : context.work.inputs) {
+  OwnFiles(const Call& call)
+      : facts_(*call.facts), directories_(own_include_directories(call.command, call.toolkit())) {
+    for (const std::string& input : call.work.inputs) {
       if (!input.ends_with(".o") && !input.ends_with(".a") && !input.ends_with(".so")) add(input);
     }
-    for (const Argument& argument : command.arguments) {
-      if (argument.is("pre-include")) add_header(argument.value, ".");
+    for (const Argument& argument : call.command.arguments) {
+      if (argument.is(Meaning::forced_include)) add_header(argument.value, ".");
     }
   }
 
@@ -60,7 +60,7 @@ class OwnFiles {
   bool add(const fs::path& path) {
     const fs::path name = path.lexically_normal();
     if (seen_.contains(name) || seen_.size() >= kMostFilesRead) return true;
-    auto text = machine_.text_of(path);
+    auto text = facts_.text_of(path);
     if (!text) return false;
     seen_.insert(name);
     unread_.emplace_back(name, std::move(*text));
@@ -74,16 +74,16 @@ class OwnFiles {
     }
   }
 
-  const Machine& machine_;
+  const Facts& facts_;
   std::vector<fs::path> directories_;
   std::set<fs::path> seen_;
   std::deque<std::pair<fs::path, std::string>> unread_;
 };
 
 /// A warning of the first test in the source that sharing changes; empty if there is none.
-std::string find_changed_test(const Command& command, const Context& context,
+std::string find_changed_test(const Call& call,
                               const std::vector<SharedFrontEnd>& shared) {
-  OwnFiles files(command, context);
+  OwnFiles files(call);
   while (const auto file = files.next()) {
     for (const ArchTest& test : find_arch_tests(file->second)) {
       for (const auto& [asked, used] : shared) {
@@ -98,13 +98,13 @@ std::string find_changed_test(const Command& command, const Context& context,
 
 }  // namespace
 
-Change share_generations(const Command& command, const Context& context) {
-  const auto& [sharing, place] = context.policy.targets.share;
-  if (sharing == FrontEndSharing::none || context.work.cuda_sources == 0 || context.work.is_cmake_probe ||
-      command.has_trait(kOneTarget) || command.has("dlink-time-opt")) {
+Change share_generations(const Call& call) {
+  const auto& [sharing, place] = call.policy().targets.share;
+  if (sharing == FrontEndSharing::none || call.work.cuda_sources == 0 || call.role == Role::identification ||
+      call.command.has_trait(kOneTarget) || call.command.has("dlink-time-opt")) {
     return {};
   }
-  const Requests before = read_targets(command, context);
+  const Requests before = read_targets(call);
   Requests after = before;
   const std::vector<SharedFrontEnd> shared = share_front_ends(after);
   if (shared.empty()) return {};
@@ -112,8 +112,8 @@ Change share_generations(const Command& command, const Context& context) {
     return cat(one.asked, " shares the front end of ", one.used);
   };
   Change change{"targets.share", place, join(shared, ", ", spell)};
-  change.warning = find_changed_test(command, context, shared);
-  write_targets(change, command, context, before, after);
+  change.warning = find_changed_test(call, shared);
+  write_targets(change, call, before, after);
   return change;
 }
 

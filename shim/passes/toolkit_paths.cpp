@@ -2,9 +2,8 @@
 
 #include <cctype>
 
-#include "command/gcc.hpp"
-#include "command/words.hpp"
-#include "passes/passes.hpp"
+#include "facts/call.hpp"
+#include "facts/change.hpp"
 
 namespace shim::passes {
 namespace {
@@ -34,29 +33,48 @@ std::string_view root_by_name(std::string_view path) {
   return root;
 }
 
-/// A host compile can come before any call of nvcc, so it has only the path to go by.
-std::string absent_root_of(std::string_view path, const Command& command, const Context& context) {
-  if (const fs::path& called = context.circumstances.absent_toolkit; below(called.native(), path))
-    return called;
-  const std::string root(command.driver == Driver::host ? root_by_name(path) : "");
-  return !root.empty() && !context.machine.real_path_of(root) ? root : "";
+/// A host compile can come before any call of nvcc, so it has only the path to go by. A project may install
+/// itself under such a name too, so a toolkit is in a usual place, or has its release in the name.
+std::string absent_root_of(std::string_view path, const Argument& argument, const Call& call) {
+  if (below(call.absent_toolkit.native(), path)) return call.absent_toolkit;
+  const fs::path root = call.command.is_for(kNvcc) ? "" : root_by_name(path);
+  if (root.empty() || call.facts->real_path_of(root)) return {};
+  const bool is_usual = root.parent_path() == "/usr/local" || root.parent_path() == "/opt";
+  if (!is_usual && lowercase(root.filename().native()) == "cuda") return {};
+  if (!argument.is(Meaning::linker_flag) && !argument.value.starts_with("-Wl,")) return root;
+  // An rpath is rightly absent until the project is installed, unless the link takes the toolkit's libraries
+  // from there.
+  const auto is_under_root = [&root](const Argument& one) {
+    return (one.is(Meaning::library_path) || one.is_input() || has_substring(one.value, "-L")) &&
+           has_substring(one.value, root.native());
+  };
+  const auto is_toolkits = [](const Argument& one) {
+    return one.is(Meaning::library)
+               ? one.value.starts_with("cu") || one.value.starts_with("nv") || one.value.starts_with("npp")
+               : has_substring(one.value, "/libcu");
+  };
+  const Arguments& arguments = call.command.arguments;
+  return std::ranges::any_of(arguments, is_toolkits) &&
+                 (is_usual || std::ranges::any_of(arguments, is_under_root))
+             ? root
+             : "";
 }
 
 /// Where our toolkit has what another had at `rest`. A link's search path may use what a mirror adds.
-std::optional<fs::path> counterpart(std::string_view rest, bool is_for_link, const Context& context) {
+std::optional<fs::path> counterpart(std::string_view rest, bool is_for_link, const Call& call) {
   auto names = split(rest, "/");
   if (names.size() > 2 && names[0] == "targets") names.erase(names.begin(), names.begin() + 2);
   if (names.empty()) return std::nullopt;
-  const Toolkit& toolkit = context.toolkit;
-  const auto& mirrors = context.circumstances.mirrors;
+  const Toolkit& toolkit = call.toolkit();
+  const auto mirrors = call.facts->mirrors().in_force;
   fs::path path = toolkit.root / names[0];
   if (names[0] == "include") path = toolkit.include;
   if (names[0] == "lib" || names[0] == "lib64")
     path = is_for_link && !mirrors.empty() ? mirrors.front() / "lib64" : toolkit.libraries;
   for (std::size_t i = 1; i < names.size(); ++i) path /= names[i];
-  if (!is_for_link && !context.machine.real_path_of(path) && !mirrors.empty() && names[0].starts_with("lib"))
-    return context.machine.real_path_of(mirrors.front() / rest);
-  return path.is_absolute() && context.machine.real_path_of(path) ? std::optional(path) : std::nullopt;
+  if (!is_for_link && !call.facts->real_path_of(path) && !mirrors.empty() && names[0].starts_with("lib"))
+    return call.facts->real_path_of(mirrors.front() / rest);
+  return path.is_absolute() && call.facts->real_path_of(path) ? std::optional(path) : std::nullopt;
 }
 
 /// Offers each path in the command to `relocate`, and spells again the arguments in which one has changed.
@@ -67,17 +85,16 @@ void relocate_paths(Change& change, const Command& command, Relocate relocate) {
     if (!contains(argument.value, '/')) continue;
     Arguments replacement;
     bool has_changed = false;
-    for (const OptionName name :
-         {OptionName("include-path"), OptionName("system-include"), OptionName("library-path")}) {
+    for (const Meaning name : {Meaning::include_path, Meaning::system_include, Meaning::library_path}) {
       if (!argument.is(name)) continue;
-      for (const std::string_view item : split_list(argument.value)) {
-        const std::optional<Strings> paths = relocate(unquote_item(item), argument);
+      for (const std::string& item : values_of(argument)) {
+        const std::optional<Strings> paths = relocate(item, argument);
         has_changed |= paths.has_value();
-        for (const std::string& path : paths.value_or(Strings{unquote_item(item)}))
-          replacement.push_back(spell_for(command, name, path));
+        for (const std::string& path : paths.value_or(Strings{item}))
+          replacement.push_back(command.spell(name, path));
       }
     }
-    const bool is_for_linker = argument.is("linker-options") || argument.value.starts_with("-Wl,");
+    const bool is_for_linker = argument.is(Meaning::linker_flag) || argument.value.starts_with("-Wl,");
     if (argument.is_input() || is_for_linker) {
       Argument& copy = replacement.emplace_back(argument);
       for (std::string_view part : split(argument.value, is_for_linker ? ",=: " : "")) {
@@ -99,45 +116,63 @@ std::string absent_toolkit_note(const fs::path& root, const Toolkit& toolkit) {
   return cat(root, " is not installed; CUDA ", toolkit.version, " stands in for it");
 }
 
-Change replace_absent_toolkit(const Command& command, const Context& context) {
-  Change change{"intercept", context.policy.intercept.place};
-  if (command.driver == Driver::nvcc && context.circumstances.absent_toolkit.empty()) return change;
-  relocate_paths(
-      change, command, [&](const std::string& path, const Argument& argument) -> std::optional<Strings> {
-        const std::string root = absent_root_of(path, command, context);
-        const auto found = counterpart(below(root, path).value_or(""), argument.is("library-path"), context);
-        if (!found) return std::nullopt;
-        change.reason = absent_toolkit_note(root, context.toolkit);
-        if (command.driver == Driver::host) change.note = change.reason;  // nvcc's entry has said it
-        return Strings{*found};
-      });
+Change replace_absent_toolkit(const Call& call) {
+  Change change{"intercept", call.policy().intercept.place};
+  if (call.command.is_for(kNvcc) && call.absent_toolkit.empty()) return change;
+  relocate_paths(change, call.command,
+                 [&](const std::string& path, const Argument& argument) -> std::optional<Strings> {
+                   const std::string root = absent_root_of(path, argument, call);
+                   const auto found =
+                       counterpart(below(root, path).value_or(""), argument.is(Meaning::library_path), call);
+                   if (!found) return std::nullopt;
+                   change.reason = absent_toolkit_note(root, call.toolkit());
+                   if (!call.command.is_for(kNvcc)) change.note = change.reason;  // nvcc's entry has said it
+                   return Strings{*found};
+                 });
   return change;
 }
 
-Change bypass_mirror_headers(const Command& command, const Context& context) {
-  Change change{"intercept", context.policy.intercept.place, "the mirror's path would get into the output"};
+// A configured tree, or a path in a Makefile, holds on to its toolkit, as its -I and -L do.
+Change warn_of_ignored_toolkit(const Call& call) {
+  const std::string chosen = call.facts->variable(kChosenToolkitVariable);
+  const Toolkit& toolkit = call.toolkit();
+  if (chosen.empty() || chosen == toolkit.bin) return {};
+  const bool is_configured = call.facts->mirrors().entered.has_value();
+  return {
+      .rule = "toolkit",
+      .place = {},
+      .warning = cat(
+          "the build ", is_configured ? "was configured with" : "calls", " CUDA ", toolkit.version, " (",
+          toolkit.nvcc, ") and keeps it, though you chose the toolkit of ", chosen, "; ",
+          is_configured ? "configure it afresh under 'run'" : "give the build that path, or \"$CUDA_HOME\"")};
+}
+
+Change bypass_mirror_headers(const Call& call) {
+  Change change{"intercept", call.policy().intercept.place, "the mirror's path would get into the output"};
   change.affects_output = false;
-  if (context.circumstances.mirrors.empty() || context.work.is_cmake_probe) return change;
-  relocate_paths(change, command,
+  const auto mirrors = call.facts->mirrors().in_force;
+  if (mirrors.empty() || call.role == Role::identification) return change;
+  relocate_paths(change, call.command,
                  [&](const std::string& path, const Argument& argument) -> std::optional<Strings> {
                    const auto is_in_mirror = [&](const fs::path& one) {
-                     return std::ranges::any_of(context.circumstances.mirrors, [&](const fs::path& mirror) {
+                     return std::ranges::any_of(mirrors, [&](const fs::path& mirror) {
                        return below(mirror.native(), one.native()).has_value();
                      });
                    };
-                   if (!(argument.is("include-path") || argument.is("system-include")) || !is_in_mirror(path))
+                   if (!(argument.is(Meaning::include_path) || argument.is(Meaning::system_include)) ||
+                       !is_in_mirror(path))
                      return std::nullopt;
-                   const auto real = context.machine.real_path_of(path);
+                   const auto real = call.facts->real_path_of(path);
                    if (!real) return std::nullopt;
                    if (!is_in_mirror(*real)) return Strings{*real};
                    // A directory of links, which also shows what only nvcc would find by itself.
-                   const auto header = context.machine.real_path_of(*real / "cuda_runtime_api.h");
-                   if (!header || header->parent_path() != context.toolkit.include) return std::nullopt;
+                   const auto header = call.facts->real_path_of(*real / "cuda_runtime_api.h");
+                   if (!header || header->parent_path() != call.toolkit().include) return std::nullopt;
                    Strings directories;
-                   if (context.toolkit.include != "/usr/include")
-                     directories.push_back(context.toolkit.include);
-                   const auto cccl = context.machine.real_path_of(context.toolkit.include / "cccl");
-                   if (cccl && context.policy.host.cccl_headers.value) directories.push_back(*cccl);
+                   if (call.toolkit().include != "/usr/include")
+                     directories.push_back(call.toolkit().include);
+                   const auto cccl = call.facts->real_path_of(call.toolkit().include / "cccl");
+                   if (cccl && call.policy().host.cccl_headers.value) directories.push_back(*cccl);
                    return directories;
                  });
   return change;

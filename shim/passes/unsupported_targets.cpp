@@ -1,7 +1,7 @@
 // targets.unsupported: what becomes of the targets that the toolkit lacks.
 
 #include "base/error.hpp"
-#include "passes/target_arguments.hpp"
+#include "facts/target_arguments.hpp"
 #include "targets/serving.hpp"
 #include "targets/shaping.hpp"
 
@@ -64,10 +64,10 @@ std::string describe_loss(const Requests& before, const Requests& after, const S
 
 }  // namespace
 
-Change fit_targets_to_toolkit(const Command& command, const Context& context) {
-  const Support& support = context.toolkit.support;
-  const auto& [mode, place] = context.policy.targets.unsupported;
-  const Requests before = read_targets(command, context);
+Change fit_targets_to_toolkit(const Call& call) {
+  const Support& support = call.toolkit().support;
+  const auto& [mode, place] = call.policy().targets.unsupported;
+  const Requests before = read_targets(call);
   const auto is_refused = [&](const Request& request) { return !is_supported(request.target, support); };
   const auto first_refused = std::ranges::find_if(before, is_refused);
   if (first_refused == before.end()) return {};
@@ -75,15 +75,15 @@ Change fit_targets_to_toolkit(const Command& command, const Context& context) {
   for (const Request& request : before) {
     for (const Arch arch : {request.target.from, request.target.image.arch}) {
       if (arch.gpu.is_plausible() || support.has(arch)) continue;
-      throw Error(cat("no GPU has the target ", arch, " (", where_asked(request, command), "); CUDA ",
-                      context.toolkit.version, " supports ", join(support.archs(), " ")));
+      throw Error(cat("no GPU has the target ", arch, " (", where_asked(request, call.command), "); CUDA ",
+                      call.toolkit().version, " supports ", join(support.archs(), " ")));
     }
   }
 
   Change change{"targets.unsupported", place,
-                cat("CUDA ", context.toolkit.version, " does not support ", refused_names(before, support))};
+                cat("CUDA ", call.toolkit().version, " does not support ", refused_names(before, support))};
   const auto stop = [&](const std::string& why) {
-    return Error(cat(change.reason, " (", where_asked(*first_refused, command), "), and ", why,
+    return Error(cat(change.reason, " (", where_asked(*first_refused, call.command), "), and ", why,
                      "; it supports ", join(support.archs(), " "),
                      ". Use another toolkit, or set targets.only"));
   };
@@ -100,38 +100,38 @@ Change fit_targets_to_toolkit(const Command& command, const Context& context) {
       return is_refused(request) || (request.is_implied && std::ranges::any_of(before, is_sibling));
     });
   }
-  if (command.has_trait(kOneTarget)) keep_one(after, before, command);
+  if (call.command.has_trait(kOneTarget)) keep_one(after, before, call.command);
   if (after.empty()) throw stop("no target is left");
-  write_targets(change, command, context, before, after);
-  if (!command.has_trait(kOneTarget)) {
+  write_targets(change, call, before, after);
+  if (!call.command.has_trait(kOneTarget)) {
     if (std::string loss = describe_loss(before, after, support); !loss.empty())
       change.warning = std::move(loss);
   }
   return change;
 }
 
-Change drop_targets_from_query(const Command& command, const Context& context) {
-  Change change{"targets.unsupported", context.policy.targets.unsupported.place,
+Change drop_targets_from_query(const Call& call) {
+  Change change{"targets.unsupported", call.policy().targets.unsupported.place,
                 "nvcc may refuse this target, though it is only asked a question"};
-  const Support& support = context.toolkit.support;
+  const Support& support = call.toolkit().support;
   const auto is_refused = [&support](const Request& request) {
     return !is_supported(request.target, support);
   };
-  if (support.empty() || std::ranges::none_of(read_targets(command, context), is_refused)) return {};
-  change.remove_all(command, "gpu-architecture");
-  change.remove_all(command, "gpu-code");
+  if (support.empty() || std::ranges::none_of(read_targets(call), is_refused)) return {};
+  change.remove_all(call.command, "gpu-architecture");
+  change.remove_all(call.command, "gpu-code");
   return change;
 }
 
-Change separate_family_twins(const Command& command, const Context& context) {
-  if (!context.toolkit.support.has_families()) return {};
-  const Requests before = read_targets(command, context);
+Change separate_family_twins(const Call& call) {
+  if (!call.toolkit().support.has_families()) return {};
+  const Requests before = read_targets(call);
   Requests after = before;
   remove_family_twins(after);
   if (after.size() == before.size()) return {};
-  Change change{"targets.unsupported", context.policy.targets.unsupported.place,
+  Change change{"targets.unsupported", call.policy().targets.unsupported.place,
                 "nvcc refuses a cubin beside its family's, which serves the same GPUs"};
-  write_targets(change, command, context, before, after);
+  write_targets(change, call, before, after);
   return change;
 }
 

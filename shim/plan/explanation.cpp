@@ -10,13 +10,13 @@ namespace shim::plan {
 namespace {
 
 /// The toolkit's GPUs, and any other that the call names.
-Gpus gpus_of_interest(const passes::Rewrite& rewrite, const Toolkit& toolkit) {
-  std::set<Gpu> gpus(toolkit.support.gpus().begin(), toolkit.support.gpus().end());
+Gpus gpus_of_interest(const passes::Rewrite& rewrite) {
+  std::set<Gpu> gpus(rewrite.toolkit().support.gpus().begin(), rewrite.toolkit().support.gpus().end());
   for (const Image& image : rewrite.images_before) gpus.insert(image.arch.gpu);
   return {gpus.begin(), gpus.end()};
 }
 
-std::string describe_change(const passes::AppliedChange& change, const Painter& paint) {
+std::string describe_change(const AppliedChange& change, const Painter& paint) {
   std::string text = cat(paint(Style::bold, change.rule), ": ", change.reason, ' ',
                          paint(Style::dim, cat('(', change.place, ')')), '\n');
   for (const Argument& argument : change.removed) {
@@ -28,10 +28,10 @@ std::string describe_change(const passes::AppliedChange& change, const Painter& 
   return text + '\n';
 }
 
-std::string describe_service(const passes::Rewrite& rewrite, const Toolkit& toolkit) {
+std::string describe_service(const passes::Rewrite& rewrite) {
   std::vector<Strings> rows = {{"GPU"}, {"before"}, {"after"}};
   const auto cell = [](Service level) { return level == Service::none ? "-" : to_string(level); };
-  for (const Gpu gpu : gpus_of_interest(rewrite, toolkit)) {
+  for (const Gpu gpu : gpus_of_interest(rewrite)) {
     rows[0].push_back(to_string(gpu));
     rows[1].push_back(cell(service(gpu, rewrite.images_before)));
     rows[2].push_back(cell(service(gpu, rewrite.images_after)));
@@ -55,14 +55,15 @@ Strings describe_course(const Plan& plan) {
   if (!plan.rewrite.step_edits.empty())
     lines.push_back(cat("Its intermediate files are edited: ", join(plan.rewrite.step_edits, ", "), '.'));
   for (const OutputEdit& edit : plan.output_edits) lines.push_back(cat("If it succeeds, ", edit.reason, '.'));
+  if (plan.cache_mark) lines.emplace_back("If it succeeds, the compiler cache in front gets a digest of the shim's changes for its key.");
   if (plan.cache)
-    lines.push_back(cat("If ", plan.cache->program.filename(), " is out of order, it runs again without."));
+    lines.push_back(cat("If ", plan.cache->launcher.program.filename(), " is out of order, it runs again without."));
   if (plan.may_cure)
     lines.emplace_back("If it fails on something that the toolkit has removed, it runs again with cures.");
   return lines;
 }
 
-Json change_as_json(const passes::AppliedChange& change) {
+Json change_as_json(const AppliedChange& change) {
   const auto removed = [](const Argument& argument) {
     return Json{{"words", argument.words}, {"origin", to_string(argument.origin)}};
   };
@@ -90,27 +91,29 @@ Json environment_as_json(const EnvironmentChanges& changes) {
 
 }  // namespace
 
-std::string explain(const Plan& plan, const Toolkit& toolkit, const Painter& paint) {
+std::string explain(const Plan& plan, const Painter& paint) {
   const passes::Rewrite& rewrite = plan.rewrite;
   std::string text;
   if (!plan.why_unchanged.empty()) {
     text = cat("The call goes to ", fs::path(plan.invocation.argv[0]).filename(),
                " unchanged: ", plan.why_unchanged, ".\n\n");
   } else if (rewrite.changes.empty()) {
-    text = cat("Nothing to change for CUDA ", toolkit.version, ".\n\n");
+    text = cat("Nothing to change for CUDA ", rewrite.toolkit().version, ".\n\n");
   }
-  for (const passes::AppliedChange& change : rewrite.changes) text += describe_change(change, paint);
-  if (!rewrite.images_after.empty()) text += describe_service(rewrite, toolkit);
+  for (const AppliedChange& change : rewrite.changes) text += describe_change(change, paint);
+  if (!rewrite.images_after.empty()) text += describe_service(rewrite);
   for (const std::string& note : rewrite.notes) {
     if (note.starts_with("warning:")) text += paint(Style::yellow, note) + "\n\n";
   }
   if (const Strings course = describe_course(plan); !course.empty()) text += join(course, "\n") + "\n\n";
-  return cat(text, paint(Style::bold, "Command:"), '\n', plan.invocation, '\n');
+  Invocation pasted = plan.invocation;
+  if (!rewrite.step_edits.empty()) pasted.environment.insert(plan.step_hook.begin(), plan.step_hook.end());
+  return cat(text, paint(Style::bold, "Command:"), '\n', pasted, '\n');
 }
 
-std::string explain_as_json(const Plan& plan, const Toolkit& toolkit) {
+std::string explain_as_json(const Plan& plan) {
   const passes::Rewrite& rewrite = plan.rewrite;
-  const Gpus gpus = gpus_of_interest(rewrite, toolkit);
+  const Gpus gpus = gpus_of_interest(rewrite);
   const Json serves = {{"before", service_as_json(gpus, rewrite.images_before)},
                        {"after", service_as_json(gpus, rewrite.images_after)}};
   return format_json(

@@ -6,8 +6,8 @@
 namespace shim::plan {
 
 /// For people. The last line is the command, ready for a shell.
-std::string explain(const Plan& plan, const Toolkit& toolkit, const Painter& paint);
+std::string explain(const Plan& plan, const Painter& paint);
 
-std::string explain_as_json(const Plan& plan, const Toolkit& toolkit);
+std::string explain_as_json(const Plan& plan);
 
 }  // namespace shim::plan

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/quoting.hpp"
 
 namespace shim::inline policy {
 namespace {
@@ -273,6 +274,13 @@ std::size_t Value::one_of(const std::vector<std::string_view>& names) const {
              did_you_mean(scalar, names)));
   }
   return static_cast<std::size_t>(found - names.begin());
+}
+
+std::string to_string(const Value& value) {
+  const auto entry = [](const Value& one) { return cat(yaml_quote(one.key), ": ", one); };
+  if (value.kind == Value::Kind::map) return cat('{', join(value.children, ", ", entry), '}');
+  if (value.kind == Value::Kind::list) return cat('[', join(value.children, ", "), ']');
+  return value.is_null() ? "null" : yaml_quote(value.scalar);
 }
 
 }  // namespace shim::inline policy

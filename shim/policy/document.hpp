@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/byte_size.hpp"
-#include "policy/policy.hpp"
+#include "policy/place.hpp"
 
 namespace shim::inline policy {
 
@@ -33,5 +33,10 @@ inline constexpr ByteSize kLargestPolicy = mebibytes(1);
 
 /// Reads one YAML document in UTF-8 or UTF-16. `source` names it in places and errors.
 Value parse_document(std::string_view bytes, const std::string& source);
+
+using DocumentReader = Value (*)(std::string_view bytes, const std::string& source);
+
+/// As YAML, on one line.
+std::string to_string(const Value& value);
 
 }  // namespace shim::inline policy

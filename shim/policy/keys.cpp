@@ -2,11 +2,14 @@
 
 #include <cctype>
 
+#include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/quoting.hpp"
+#include "command/command.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "policy/policy.hpp"
 #include "policy/rules.hpp"
 
 // Each kind of value has a codec that reads and shows it, and each key is one row of kKeys.
@@ -322,6 +325,10 @@ void apply_in_section(Policy& policy, const Value& entry, const std::string& sec
   const std::string name = section + entry.key;
   if (name == "defines") return add_defines(policy, entry);
   if (name == "rules") return add_rules(policy.rules, entry);
+  if (name == "advice") {
+    for (const Value& row : entry.items()) policy.advice.push_back({row});
+    return;
+  }
   if (name == "targets" || name == "host" || name == "steps") {
     for (const Value& inner : entry.entries()) apply_in_section(policy, inner, name + '.', base);
     return;
@@ -364,13 +371,54 @@ std::string describe_policy(const Policy& policy) {
     add(cat("  - name: ", yaml_text(rule.name)), rule.place);
     for (const std::string& line : describe_rule(rule)) rows.push_back({"    " + line});
   }
+  for (const auto& [key, own] : {std::pair("cures:", &policy.cures), {"advice:", &policy.advice}}) {
+    if (!own->empty()) rows.push_back({key});
+    for (const OwnRow& row : *own) rows.push_back({cat("  - ", row.fields)});
+  }
   return format_table(rows);
 }
 
 std::vector<std::string_view> policy_keys() {
-  std::vector<std::string_view> names = {"defines", "rules"};
+  std::vector<std::string_view> names = {"defines", "rules", "cures", "advice"};
   for (const Key& row : kKeys) names.push_back(row.name);
   return names;
+}
+
+std::string setting_of(const Policy& policy, std::string_view key) {
+  const Key* row = std::ranges::find(kKeys, key, &Key::name);
+  return row != std::end(kKeys) ? row->show(policy).value : "";
+}
+
+std::string output_digest(const Policy& policy, const Dialect& dialect) {
+  // Keys are taken out and not picked, so that a new one counts.
+  Policy rest = policy;
+  rest.toolkit = {};
+  rest.steps = {};
+  rest.intercept = {};
+  rest.threads = {};
+  rest.memory = {};
+  rest.launcher = {};
+  rest.report_version = {};
+  rest.quiet = {};
+  rest.defines = {};
+  rest.rules = {};
+  rest.advice = {};
+  std::string text = join(policy.defines, "\n", [](const auto& define) { return define.value; });
+  if (&dialect != &kNvcc) {
+    rest.targets = {};
+    rest.host.compiler = {};
+    rest.host.flags = {};
+    rest.reproducible = {};
+  } else {
+    for (const Rule& rule : policy.rules) text += cat("\nrule\n", join(describe_rule(rule), "\n"));
+  }
+  for (const OwnRow& cure : policy.cures) {
+    for (const auto& [name, content] : cure.files) text += digest(content);
+  }
+  const std::string description = describe_policy(rest);
+  for (const std::string_view line : split(description, "\n"))
+    text += cat('\n', trim(line.substr(0, line.find("  #"))));
+  return digest(text);
 }
 
 }  // namespace shim::inline policy

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "base/path.hpp"
+#include "command/command.hpp"
 #include "policy/document.hpp"
+#include "policy/policy.hpp"
 
 namespace shim::inline policy {
 
@@ -16,5 +18,11 @@ std::string describe_policy(const Policy& policy);
 
 /// Every key with a value, dotted: "targets.only".
 std::vector<std::string_view> policy_keys();
+
+/// As YAML; empty if there is no such key.
+std::string setting_of(const Policy& policy, std::string_view key);
+
+/// Differs wherever two policies can make a compiler write different files.
+std::string output_digest(const Policy& policy, const Dialect& dialect);
 
 }  // namespace shim::inline policy

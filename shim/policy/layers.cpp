@@ -146,9 +146,32 @@ class Loader {
     }
     for (const Value& entry : entries) {
       const bool holds_anchors = entry.key.starts_with("x-");
-      if (entry.key != "version" && entry.key != "extends" && !holds_anchors)
+      if (entry.key == "cures") {
+        for (const Value& cure : entry.items()) policy_.cures.push_back({cure, files_of_cure(cure, base)});
+      } else if (entry.key != "version" && entry.key != "extends" && !holds_anchors) {
         apply_entry(policy_, entry, base);
+      }
     }
+  }
+
+  /// They are read as policies are, so that a mirror keeps copies and a build notices an edit.
+  std::map<std::string, std::string> files_of_cure(const Value& cure, const fs::path& base) {
+    std::map<std::string, std::string> files;
+    const auto name = std::ranges::find(cure.entries(), "name", &Value::key);
+    const auto add = [&](const std::string& file, const Value& where) {
+      if (base.empty() || name == cure.entries().end()) where.fail("a cure with headers needs a name, and a policy file beside them");
+      if (fs::path(file).is_absolute() || contains(split(file, "/"), "..")) where.fail(cat("'", file, "' must lie in the folder ", base / name->text()));
+      const std::string& text = files[file] = read(base / name->text() / file, to_string(where.place));
+      if (text.size() > kLargestPolicy.bytes) where.fail(cat("'", file, "' may not exceed ", kLargestPolicy));
+    };
+    for (const Value& field : cure.entries()) {
+      if (field.key == "include" || field.key == "headers") {
+        for (const Value& item : field.items()) add(item.text(), item);
+      } else if (field.key == "before" || field.key == "after") {
+        for (const Value& item : field.entries()) add(item.key, item);
+      }
+    }
+    return files;
   }
 
   DocumentReader read_document_;

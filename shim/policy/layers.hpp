@@ -2,6 +2,7 @@
 
 #include "base/path.hpp"
 #include "policy/document.hpp"
+#include "policy/policy.hpp"
 
 namespace shim::inline policy {
 
@@ -26,8 +27,6 @@ Layer assignment_layer(const std::string& assignment, std::string origin);
 Layers configuration_layers();
 
 std::string copy_name(const fs::path& file);
-
-using DocumentReader = Value (*)(std::string_view bytes, const std::string& source);
 
 /// The built-in defaults, with each layer laid over them in turn. Throws an Error.
 Policy load_policy(const Layers& layers, DocumentReader read_document = parse_document);

@@ -5,22 +5,13 @@
 #include "base/byte_size.hpp"
 #include "base/path.hpp"
 #include "base/version.hpp"
-#include "command/phases.hpp"
+#include "policy/condition.hpp"
+#include "policy/place.hpp"
 #include "targets/target_list.hpp"
 
 namespace shim::inline policy {
 
 inline constexpr int kPolicyVersion = 1;
-
-/// Where a value was set: a line of a file, or a variable or flag (line 0).
-struct Place {
-  std::string source;
-  int line = 0;
-};
-
-inline std::string to_string(const Place& place) {
-  return place.line > 0 ? cat(place.source, ':', place.line) : place.source;
-}
 
 template <class T>
 struct Setting {
@@ -71,15 +62,16 @@ struct Rule {
 
   std::string name;
   Place place;
-
-  std::optional<VersionRange> cuda;
-  std::vector<Phase> phases;  ///< any of them
-  Strings files;              ///< any of them
-  Arguments has;              ///< all of them
-  Arguments lacks;            ///< none of them
+  Condition when;
 
   std::vector<Replacement> replacements;  ///< `remove` is a replacement with nothing
   Arguments additions;
+};
+
+/// A cure or a row of advice of the user's own, as it was written. cures/table.hpp reads it.
+struct OwnRow {
+  Value fields;
+  std::map<std::string, std::string> files = {};  ///< those that it names, from the folder of its name
 };
 
 /// The values of all layers, merged. The defaults are in policy/default.yaml, and not here.
@@ -118,6 +110,8 @@ struct Policy {
   Setting<bool> reproducible;
   Setting<bool> quiet;
   std::vector<Rule> rules;
+  std::vector<OwnRow> cures;
+  std::vector<OwnRow> advice;
 
   /// The text of each file that was read, for a mirror to keep.
   std::map<fs::path, std::string> files;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "policy/document.hpp"
+#include "policy/policy.hpp"
 
 namespace shim::inline policy {
 

@@ -5,19 +5,20 @@
 
 #include "base/error.hpp"
 #include "base/quoting.hpp"
+#include "facts/mirror_layout.hpp"
 #include "gather/discovery.hpp"
 #include "gather/mirror_record.hpp"
+#include "gather/stable_mirror.hpp"
+#include "gather/system_facts.hpp"
 #include "hook/protocol.hpp"
 #include "os/environment.hpp"
 #include "os/planned_files.hpp"
 #include "os/preload.hpp"
-#include "project/ccache.hpp"
+#include "project/caches.hpp"
 #include "project/cmake.hpp"
-#include "project/host_defines.hpp"
 #include "project/make.hpp"
 #include "project/mirror.hpp"
 #include "project/pytorch.hpp"
-#include "project/sccache.hpp"
 #include "project/toolkit_links.hpp"
 #include "project/upkeep.hpp"
 
@@ -62,8 +63,9 @@ class BuildEnvironment {
     reach_unseen_compiles();
     changes_.merge(variables_for_cmake(mirror_, setup_, build_, catches_compilers_));
     changes_.merge(variables_for_pytorch(setup_));
-    changes_.merge(variables_for_ccache(mirror_, setup_));
-    changes_.merge(variables_for_sccache(setup_));
+    const std::string key = plan::key_for_caches_in_front(gather::SystemFacts(setup_));
+    changes_.merge(variables_for_ccache(mirror_, key));
+    changes_.merge(variables_for_sccache(key));
     return std::move(changes_);
   }
 
@@ -91,8 +93,8 @@ class BuildEnvironment {
     for (const char* name : gather::kSettingVariables) set(name, "");
     // Empty and not unset, or sccache's server would supply those of the build that started it.
     changes_[gather::kTunedRecordVariable] = record_tuning(mirror_, setup_);
-    changes_[gather::kChosenToolkitVariable] =
-        names_toolkit(setup_) ? setup_.toolkit.bin.native() : os::variable(gather::kChosenToolkitVariable);
+    changes_[kChosenToolkitVariable] =
+        names_toolkit(setup_) ? setup_.toolkit.bin.native() : os::variable(kChosenToolkitVariable);
   }
 
   void set_path() {
@@ -223,7 +225,7 @@ PreparedBuild prepare_build(const gather::Setup& setup, const BuildCommand& buil
   if (std::string kept = names_toolkit(setup) ? warning_of_kept_toolkit(build, setup.toolkit) : "";
       !kept.empty()) {
     notes.push_back(std::move(kept));
-    environment[gather::kChosenToolkitVariable] = "";  // so that no compile says it again
+    environment[kChosenToolkitVariable] = "";  // so that no compile says it again
   }
   prune_state();
   if (std::string warning = warning_for_pytorch(build, setup); !warning.empty())
@@ -234,7 +236,7 @@ PreparedBuild prepare_build(const gather::Setup& setup, const BuildCommand& buil
 
 void update_mirror(const fs::path& mirror) {
   const gather::Setup setup = setup_of_mirror(mirror);
-  if (!is_stable_mirror(mirror)) {
+  if (!gather::is_stable_mirror(mirror)) {
     make_mirror(mirror, setup);
     return;
   }

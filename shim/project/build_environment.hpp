@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gather/setup.hpp"
 #include "project/stamps.hpp"
 
 namespace shim::project {

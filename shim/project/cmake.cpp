@@ -2,19 +2,13 @@
 
 #include <set>
 
-#include "command/gcc.hpp"
-#include "cures/overlay.hpp"
+#include "facts/mirror_layout.hpp"
 #include "gather/discovery.hpp"
-#include "gather/host_compiler.hpp"
-#include "gather/machine.hpp"
 #include "gather/mirror_record.hpp"
-#include "gather/toolkit.hpp"
 #include "hook/protocol.hpp"
-#include "os/child.hpp"
 #include "os/environment.hpp"
+#include "os/files.hpp"
 #include "os/planned_files.hpp"
-#include "project/configure_probe.hpp"
-#include "project/host_defines.hpp"
 #include "project/toolkit_links.hpp"
 #include "project/upkeep.hpp"
 
@@ -22,45 +16,6 @@ namespace shim::project {
 namespace {
 
 constexpr const char* kOldestPolicies = "CMAKE_POLICY_VERSION_MINIMUM";
-bool is_identification(const passes::Rewrite& rewrite) {
-  return rewrite.command.has("verbose") &&
-         std::ranges::any_of(rewrite.work.inputs, [](const std::string& input) {
-           return input.ends_with("CMakeCUDACompilerId.cu");
-         });
-}
-
-void show_own_targets(OutputEdit& edit, const Images& images) {
-  std::set<Gpu> gpus;
-  for (const Image& image : images) gpus.insert(image.arch.gpu);
-  edit.first_error_line = cat("nvcc-shim: the build asked for ",
-                              join(gpus, " ", [](Gpu gpu) { return cat("-arch compute_", gpu.number); }));
-  // With a second space the log stays true, and CMake's pattern passes over it.
-  edit.substitutions.push_back({"-arch compute_", "-arch  compute_"});
-}
-
-constexpr std::string_view kOnlyInLinkStep = "-Wl,--start-group";
-
-/// The program of the link step under a choice of host compiler, as nvcc's log spells it.
-std::string linker_under(const Arguments& choice, const Toolkit& toolkit) {
-  Strings link = {"--dryrun", "any.o"};
-  for (const Argument& argument : choice)
-    link.insert(link.end(), argument.words.begin(), argument.words.end());
-  const std::string log = os::capture(gather::pristine_call(toolkit, link)).output;
-  for (const std::string_view line : split(log, "\n")) {
-    if (line.starts_with("#$ ") && has_substring(line, kOnlyInLinkStep))
-      return std::string(line.substr(3, line.find(" -") - 3));
-  }
-  return {};
-}
-
-void show_newer_linker(OutputEdit& edit, const passes::AppliedChange& swap, const Toolkit& toolkit) {
-  const std::string own_spelling = linker_under(swap.removed, toolkit);
-  const std::string used_spelling = linker_under(swap.added, toolkit);
-  const auto own = gather::identify_compiler(replace_all(own_spelling, "\"", ""), toolkit);
-  const auto used = gather::identify_compiler(replace_all(used_spelling, "\"", ""), toolkit);
-  if (own && used && own->family == used->family && own->major > used->major)
-    edit.substitutions.push_back({"#$ " + used_spelling, "#$ " + own_spelling, std::string(kOnlyInLinkStep)});
-}
 
 // In a mirror.
 constexpr const char* kToolchainFile = ".nvcc-shim/toolchain.cmake";
@@ -188,8 +143,8 @@ bool is_old_place_for_cmake(std::string_view directory) {
          directory.ends_with(kOldLibraries);
 }
 
-PlannedFiles backup_for_cmake(const fs::path& mirror) {
-  const fs::path backups = tree_being_configured() / kBackups;
+PlannedFiles backup_for_cmake(const fs::path& mirror, const fs::path& tree) {
+  const fs::path backups = tree / kBackups;
   return os::is_folder(backups.parent_path()) ? backup_of(mirror, backups) : PlannedFiles();
 }
 
@@ -216,40 +171,6 @@ std::string warning_of_kept_toolkit(const BuildCommand& build, const Toolkit& ch
     }
   }
   return {};
-}
-
-passes::Change stand_in_for_cmakes_gpus(const passes::Rewrite& rewrite, const gather::Setup& setup) {
-  const auto& [native, place] = setup.policy.targets.native;
-  const Work& work = rewrite.work;
-  if (native.empty() || work.cuda_sources != 1 || !work.inputs[0].ends_with("CMakeCUDACompilerABI.cu"))
-    return {};
-  const gather::ThisMachine machine(setup.toolkit);
-  const auto root = machine.overlay_root();
-  if (!root || !machine.gpus().empty()) return {};
-  std::set<Arch> archs;
-  for (const Image& image : resolve(native, setup.toolkit.support, {})) archs.insert(image.arch);
-  cures::Overlay overlay = cures::plan_overlay(
-      *root, {{"native_gpus.h", cat("#include <stdio.h>\n#include <stdlib.h>\n",
-                                    "__attribute__((constructor)) static void nvcc_shim_gpus() { puts(\"",
-                                    join(archs, ";"), "\"); exit(0); }\n")}});
-  return {.rule = "targets.native",
-          .place = place,
-          .reason = "CMake runs this program to learn what 'native' means, and it finds no GPU here",
-          .additions = {spell_for(rewrite.command, "pre-include", overlay.files[0].path)},
-          .files = std::move(overlay.files)};
-}
-
-std::optional<OutputEdit> edit_cmake_identification(const passes::Rewrite& rewrite, const Toolkit& toolkit) {
-  if (!is_identification(rewrite)) return std::nullopt;
-  OutputEdit edit{"CMake is shown the targets and the linker that it asked for"};
-  if (!rewrite.images_before.empty() && rewrite.images_before != rewrite.images_after)
-    show_own_targets(edit, rewrite.images_before);
-  const auto swap = std::ranges::find_if(rewrite.changes, [](const passes::AppliedChange& change) {
-    return !change.added.empty() &&
-           std::ranges::all_of(change.added, [](const Argument& one) { return one.is("compiler-bindir"); });
-  });
-  if (swap != rewrite.changes.end()) show_newer_linker(edit, *swap, toolkit);
-  return edit.substitutions.empty() ? std::nullopt : std::optional(edit);
 }
 
 }  // namespace shim::project

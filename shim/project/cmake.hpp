@@ -1,7 +1,6 @@
 #pragma once
 
 #include "gather/setup.hpp"
-#include "passes/rewrite.hpp"
 #include "project/build_command.hpp"
 
 // A tree that was configured under `run` is often built without it. Three things stay in it: the mirror's
@@ -22,22 +21,10 @@ std::vector<fs::path> old_places_for_cmake(const fs::path& mirror, const gather:
 bool is_old_place_for_cmake(std::string_view directory);
 
 /// For a configure probe: the files from which the tree can get its mirror back.
-PlannedFiles backup_for_cmake(const fs::path& mirror);
+PlannedFiles backup_for_cmake(const fs::path& mirror, const fs::path& tree);
 /// Where the trees of a build would have those.
 std::vector<fs::path> backups_of_cmake_trees(const BuildCommand& build);
 /// For a tree that was configured with another toolkit, also where nothing needs compiling; or empty.
 std::string warning_of_kept_toolkit(const BuildCommand& build, const Toolkit& chosen);
-
-/// Has the program by which CMake asks for the machine's GPUs answer with targets.native.
-passes::Change stand_in_for_cmakes_gpus(const passes::Rewrite& rewrite, const gather::Setup& setup);
-
-/// CMake reads two things from the verbose output of its identification compile. Where the shim has changed
-/// them, it is shown the build's own:
-///
-/// - The targets. Up to 3.23 it stops unless they are the ones that it asked for, and later releases keep
-///   them as the project's default.
-/// - The linker driver, whose libstdc++ it then puts first in every link, also for a newer compiler's
-///   objects.
-std::optional<OutputEdit> edit_cmake_identification(const passes::Rewrite& rewrite, const Toolkit& toolkit);
 
 }  // namespace shim::project

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "facts/mirror_layout.hpp"
 #include "gather/mirror_record.hpp"
 #include "hook/protocol.hpp"
 #include "os/environment.hpp"
@@ -13,8 +14,6 @@ namespace {
 
 using Defines = decltype(Policy::defines);
 
-/// The header's defines, one a line, under a heading.
-constexpr const char* kDefinesList = ".nvcc-shim/defines";
 constexpr std::string_view kDefinesHeading = "nvcc-shim defines 1\n";
 constexpr std::string_view kByline =
     "/* Written by nvcc-shim: the policy's defines, for compiles that it does not see. */\n";
@@ -31,18 +30,6 @@ std::string directives_for(std::string_view definition) {
 
 std::string list_of(const Defines& defines) {
   return cat(kDefinesHeading, join(defines, "\n", [](const auto& define) { return define.value; }));
-}
-
-std::optional<gather::Setup> with_mirror_named_in(const Strings& words, const gather::Setup& setup) {
-  if (setup.mirror && *setup.mirror != os::variable(hook::kMirrorVariable)) return std::nullopt;
-  for (const std::string& word : words) {
-    const auto mirror = mirror_of_header(word);
-    if (!mirror || mirror == setup.mirror || !gather::is_mirror(*mirror)) continue;
-    Layers layers = gather::gather_layers({}, mirror);
-    Policy policy = load_policy(layers);
-    return gather::Setup{std::move(layers), std::move(policy), setup.toolkit, setup.nvcc, mirror};
-  }
-  return std::nullopt;
 }
 
 /// None if every header is current.
@@ -80,39 +67,13 @@ void write_host_defines(const fs::path& mirror, const Policy& policy) {
   os::write_if_different(mirror / kDefinesList, list_of(policy.defines));
 }
 
-bool is_stable_mirror(const fs::path& mirror) {
-  struct stat status {};
-  return stat((mirror / kDefinesList).c_str(), &status) == 0 && status.st_uid == geteuid() &&
-         access((mirror / gather::kRecordDirectory).c_str(), W_OK) == 0;
-}
-
-std::optional<fs::path> mirror_of_header(std::string_view path) {
-  if (!path.starts_with('/') || !path.ends_with(kHostDefinesHeader)) return std::nullopt;
-  return fs::path(path).parent_path().parent_path();
-}
-
-EnvironmentChanges without_host_defines() {
-  const std::string path = os::variable(kHostDefinesVariable);
-  const auto found = path.find(kHostDefinesDirectory);
-  if (found == std::string::npos) return {};
-  const std::size_t start = path.rfind(':', found) + 1;
-  const std::size_t end = path.find(':', found);
-  const std::string rest = end == std::string::npos ? path.substr(0, std::max<std::size_t>(start, 1) - 1)
-                                                    : path.substr(0, start) + path.substr(end + 1);
-  return {{kHostDefinesVariable, rest.empty() ? std::nullopt : std::optional(rest)}};
-}
-
-std::optional<CallSetup> setup_for_call(const Strings& words, const gather::Setup& setup) {
-  const std::optional<gather::Setup> of_tree = with_mirror_named_in(words, setup);
-  const gather::Setup& live = of_tree ? *of_tree : setup;
-  auto held = os::variable(hook::kRunVariable).empty() ? defines_of_stale_headers(live) : std::nullopt;
-  if (!held) return of_tree ? std::optional(CallSetup{*of_tree}) : std::nullopt;
-  CallSetup result{
-      live,
+void hold_back_defines(gather::Setup& setup) {
+  auto held = os::variable(hook::kRunVariable).empty() ? defines_of_stale_headers(setup) : std::nullopt;
+  if (!held) return;
+  setup.policy.defines = std::move(*held);
+  setup.notes.emplace_back(
       "warning: the policy's defines were edited, and host files cannot follow; all files keep the old "
-      "ones until you build under 'nvcc-shim run' or evaluate 'nvcc-shim env' again"};
-  result.setup.policy.defines = std::move(*held);
-  return result;
+      "ones until you build under 'nvcc-shim run' or evaluate 'nvcc-shim env' again");
 }
 
 }  // namespace shim::project

@@ -5,16 +5,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/digest.hpp"
 #include "base/error.hpp"
 #include "cures/table.hpp"
+#include "facts/mirror_layout.hpp"
 #include "gather/discovery.hpp"
 #include "gather/installed_torch.hpp"
 #include "gather/mirror_record.hpp"
+#include "gather/stable_mirror.hpp"
 #include "gather/toolkit.hpp"
 #include "os/directories.hpp"
 #include "os/environment.hpp"
 #include "os/planned_files.hpp"
+#include "policy/document_cache.hpp"
 #include "project/host_defines.hpp"
 #include "project/toolkit_links.hpp"
 #include "project/upkeep.hpp"
@@ -37,7 +39,7 @@ void remove_stale_links(const fs::path& mirror, const fs::path& subdirectory, co
     const fs::path name = subdirectory / entry.filename();
     if (fs::is_symlink(entry)) {
       if (!links.contains(name)) fs::remove(entry);
-    } else if (os::is_folder(entry) && name != gather::kRecordDirectory) {
+    } else if (os::is_folder(entry) && name != kRecordDirectory) {
       remove_stale_links(mirror, name, links);
       std::error_code not_empty;
       fs::remove(entry, not_empty);
@@ -59,10 +61,10 @@ void fill(const fs::path& mirror, const gather::Setup& setup) {
   fs::create_directories(mirror);
   const os::Descriptor lock(open(mirror.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   TEMP_FAILURE_RETRY(flock(lock.get(), LOCK_EX));
-  if (!fs::is_empty(mirror) && !fs::is_directory(fs::symlink_status(mirror / gather::kRecordDirectory))) {
+  if (!fs::is_empty(mirror) && !fs::is_directory(fs::symlink_status(mirror / kRecordDirectory))) {
     throw Error(cat(mirror, " has other content and is not a mirror; name a new or empty directory"));
   }
-  fs::create_directory(mirror / gather::kRecordDirectory);  // marks it as ours, even if we are killed now
+  fs::create_directory(mirror / kRecordDirectory);  // marks it as ours, even if we are killed now
 
   Links links = toolkit_links(toolkit, setup.policy);
   links["bin/nvcc"] = os::own_executable();
@@ -71,57 +73,20 @@ void fill(const fs::path& mirror, const gather::Setup& setup) {
   if (toolkit.is_wrapper) place_link(mirror / gather::kWrappedNvcc, toolkit.bin / "nvcc");
   gather::write_mirror_layers(mirror, setup.layers, setup.policy);
   for (const auto& [name, target] : links) place_link(mirror / name, target);
-  if (needs_mirror_as_root(toolkit)) os::write_if_different(mirror / kRootedProfile, rooted_profile(toolkit));
+  if (toolkit.needs_mirror_as_root) os::write_if_different(mirror / kRootedProfile, rooted_profile(toolkit));
   if (!links.contains("version.txt")) write_version(mirror, setup);
-}
-
-/// This program's path if it lies in a Python environment. Those come and go, and one must not take the nvcc
-/// of another's builds with it. Any other installation takes over the mirrors of the last.
-fs::path passing_installation() {
-  const fs::path program = os::own_executable();
-  const bool is_passing = os::path_exists(program.parent_path().parent_path() / "pyvenv.cfg") ||
-                          has_substring(program.native(), "/pip-build-env-");
-  return is_passing ? program : fs::path();
-}
-
-/// The link to the real nvcc stands for every layer that names a toolkit.
-gather::Setup without_toolkit_layers(gather::Setup setup) {
-  std::erase_if(setup.layers, [](const Layer& layer) {
-    return layer.kind == Layer::Kind::assignment && layer.text.starts_with("toolkit=");
-  });
-  return setup;
-}
-
-/// Whether a layer bears only on how a build goes, and not on what it makes.
-bool is_tuning(const Layer& layer) {
-  constexpr std::string_view kKeys[] = {"threads", "memory", "launcher", "steps", "quiet", "intercept"};
-  const std::string_view text = layer.text;
-  return layer.kind == Layer::Kind::assignment &&
-         contains(kKeys, trim(text.substr(0, text.find_first_of(".="))));
-}
-
-gather::Setup without_tuning(gather::Setup setup) {
-  std::erase_if(setup.layers, is_tuning);
-  return setup;
-}
-
-fs::path stable_mirror_path(const gather::Setup& setup) {
-  return mirrors_directory() / fingerprint(cat(passing_installation(), setup.toolkit.nvcc,
-                                               setup.toolkit.is_wrapper ? setup.toolkit.bin : "",
-                                               gather::format_mirror_record(lasting_layers(setup))));
 }
 
 }  // namespace
 
 fs::path make_mirror(const fs::path& directory, const gather::Setup& setup) {
-  const auto& [compat, place] = setup.policy.compat;
-  for (const std::string& name : compat.listed) cures::check_cure_name(name, place);  // before a build starts
+  cures::check_cures(setup.policy, recall_document);  // before a build starts
   fs::path mirror = os::real_path(directory);
   if (is_inside(mirror, setup.toolkit.root) && setup.toolkit.root != "/usr") {
     throw Error(cat(mirror, " is inside the toolkit, which is never written to; name another directory"));
   }
   try {
-    fill(mirror, without_toolkit_layers(setup));
+    fill(mirror, gather::without_toolkit_layers(setup));
   } catch (const fs::filesystem_error& error) {
     throw Error(
         cat("cannot make the mirror ", mirror, ": ", error.code().message(), " (", error.path1(), ')'));
@@ -129,29 +94,19 @@ fs::path make_mirror(const fs::path& directory, const gather::Setup& setup) {
   return mirror;
 }
 
-fs::path mirrors_directory() {
-  const auto mirrors = os::plain_directory(os::Storage::state, "mirrors");
-  if (!mirrors) throw Error("there is no writable directory for a mirror; set XDG_STATE_HOME to one");
-  return os::real_path(*mirrors);
-}
-
-Layers lasting_layers(const gather::Setup& setup) {
-  return without_tuning(without_toolkit_layers(setup)).layers;
-}
-
 fs::path make_stable_mirror(const gather::Setup& setup, fs::path mirror) {
-  if (mirror.empty()) mirror = stable_mirror_path(setup);
+  if (mirror.empty()) mirror = gather::stable_mirror_path(setup);
   os::make_private_directories(mirror.parent_path());
-  make_mirror(mirror, without_tuning(setup));
+  make_mirror(mirror, gather::without_tuning(setup));
   place_link(mirror / gather::kMirroredShim, os::own_executable());
   write_host_defines(mirror, setup.policy);
-  utimensat(AT_FDCWD, (mirror / gather::kRecordDirectory).c_str(), nullptr, 0);  // its last use
+  utimensat(AT_FDCWD, (mirror / kRecordDirectory).c_str(), nullptr, 0);  // its last use
   return mirror;
 }
 
 fs::path record_tuning(const fs::path& mirror, const gather::Setup& setup) {
-  if (std::ranges::none_of(setup.layers, is_tuning)) return {};
-  const Layers layers = without_toolkit_layers(setup).layers;
+  if (std::ranges::none_of(setup.layers, gather::is_tuning)) return {};
+  const Layers layers = gather::without_toolkit_layers(setup).layers;
   fs::path record = gather::tuned_record_of(mirror, layers);
   os::make_private_directories(record.parent_path());
   os::remove_older_than(kUnusedLasts, record.parent_path());
@@ -165,24 +120,6 @@ gather::Setup setup_of_mirror(const fs::path& mirror) {
   Policy policy = load_policy(layers);
   const fs::path nvcc = gather::find_named_nvcc(mirror / gather::kMirroredNvcc, cat("the mirror ", mirror));
   return {std::move(layers), std::move(policy), gather::probe_toolkit(os::real_path(nvcc)), nvcc, mirror};
-}
-
-std::optional<fs::path> mirror_for_libraries(const gather::Setup& setup, const Command& command) {
-  const Toolkit& toolkit = setup.toolkit;
-  if (!needs_mirror_as_root(toolkit)) return std::nullopt;
-  std::error_code absent;
-  if (setup.mirror && fs::read_symlink(*setup.mirror / kRootedNvcc, absent) == toolkit.nvcc)
-    return setup.mirror;
-  return misses_libraries(command, toolkit) ? std::optional(stable_mirror_path(setup)) : std::nullopt;
-}
-
-RunnableNvcc runnable_nvcc(const gather::Setup& setup, const Command& command) {
-  const auto mirror = mirror_for_libraries(setup, command);
-  if (!mirror) return {setup.nvcc};
-  // nvcc writes its root into what it builds, so the mirror is that only for those who ask about it.
-  const Work work = describe_work(command);
-  return {work.phases.empty() || work.is_cmake_probe ? *mirror / kRootedNvcc : setup.nvcc,
-          mirror != setup.mirror};
 }
 
 }  // namespace shim::project

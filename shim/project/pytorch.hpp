@@ -1,8 +1,6 @@
 #pragma once
 
-#include "gather/installed_torch.hpp"
 #include "gather/setup.hpp"
-#include "passes/rewrite.hpp"
 #include "project/build_command.hpp"
 
 // What PyTorch's extension builder needs. Its C++ dialect is a cure: policy/compat/pytorch.yaml.
@@ -12,17 +10,13 @@ namespace shim::project {
 /// TORCH_CUDA_ARCH_LIST from the policy, unless the user has set it, and leave to use a newer host compiler.
 EnvironmentChanges variables_for_pytorch(const gather::Setup& setup);
 
-/// setuptools gives CFLAGS, CXXFLAGS and CPPFLAGS to the host compiler alone. This gives a distro's hardening
-/// and path maps to the host code in an extension's .cu files too.
-passes::Change harden_extension(const passes::Rewrite& rewrite, const gather::Setup& setup);
-
 struct ToolkitMismatch {
   std::string finding;
   std::string cure;
 };
 
 /// PyTorch refuses a toolkit of another major version than its own.
-std::optional<ToolkitMismatch> find_mismatch(const gather::InstalledTorch& torch, const Toolkit& toolkit);
+std::optional<ToolkitMismatch> find_mismatch(const InstalledTorch& torch, const Toolkit& toolkit);
 
 /// The warning of that for a build that may be an extension's; empty if there is none.
 std::string warning_for_pytorch(const BuildCommand& build, const gather::Setup& setup);

@@ -2,8 +2,7 @@
 
 #include <sys/utsname.h>
 
-#include "command/phases.hpp"
-#include "command/words.hpp"
+#include "facts/mirror_layout.hpp"
 #include "os/files.hpp"
 
 namespace shim::project {
@@ -107,7 +106,7 @@ Links toolkit_links(const Toolkit& toolkit, const Policy& policy) {
   links.erase("bin/nvcc");
   if (links.contains("lib")) links.emplace("lib64", "lib");
   if (links.contains("lib64") && !links.contains("targets")) link_target_directory(links);
-  if (needs_mirror_as_root(toolkit)) {
+  if (toolkit.needs_mirror_as_root) {
     link_libraries(links, toolkit.root / "lib");
     link_entries(links, fs::path(kRootedNvcc).parent_path(), toolkit.bin);
     links.erase(kRootedProfile);
@@ -133,40 +132,11 @@ bool shows_old_places(const Policy& policy) {
   return compat.on_failure || !compat.listed.empty() || policy.host.cccl_headers.value;
 }
 
-fs::path library_directory(const Toolkit& toolkit) {
-  return needs_mirror_as_root(toolkit) ? toolkit.root / "lib" : toolkit.libraries;
-}
-
 std::string rooted_profile(const Toolkit& toolkit) {
   const std::string profile = os::read_file(toolkit.bin / "nvcc.profile").value_or("");
   return join(split(profile, "\n"), "", [&](std::string_view line) {
     const bool is_for_headers = has_substring(line, "INCLUDES");
     return replace_all(cat(line, '\n'), "$(TOP)", is_for_headers ? toolkit.root.native() : "$(TOP)");
-  });
-}
-
-bool needs_mirror_as_root(const Toolkit& toolkit) {
-  return !toolkit.is_wrapper && toolkit.root == toolkit.bin.parent_path() &&
-         !os::path_exists(toolkit.root / "lib64") && !os::path_exists(toolkit.root / "lib/libcudart.so") &&
-         os::path_exists(toolkit.root / "lib/libcudart_static.a");
-}
-
-bool misses_libraries(const Command& command, const Toolkit& toolkit) {
-  const Work work = describe_work(command);
-  if (work.is_cmake_probe) return true;  // CMake looks for libcudart.so under the root that nvcc reports
-  if (!work.includes(Phase::link) && !work.includes(Phase::device_link)) return false;
-  if (!os::is_folder(toolkit.libraries)) return true;
-
-  Strings wanted;
-  if (const Argument* runtime = command.last("cudart"); runtime != nullptr && runtime->value == "shared")
-    wanted.emplace_back("libcudart.so.");
-  for (const Argument& argument : command.arguments) {
-    if (!argument.is("library")) continue;
-    for (const std::string_view name : split_list(argument.value)) wanted.push_back(cat("lib", name, ".so."));
-  }
-  return std::ranges::any_of(os::list_directory(toolkit.libraries), [&](const fs::path& library) {
-    const std::string name = library.filename();
-    return std::ranges::any_of(wanted, [&](const std::string& stem) { return name.starts_with(stem); });
   });
 }
 

@@ -1,11 +1,20 @@
 #include "project/upkeep.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <set>
+
 #include "base/digest.hpp"
+#include "base/error.hpp"
+#include "facts/mirror_layout.hpp"
+#include "facts/role.hpp"
 #include "gather/discovery.hpp"
 #include "gather/mirror_record.hpp"
+#include "gather/stable_mirror.hpp"
 #include "os/files.hpp"
 #include "os/planned_files.hpp"
-#include "project/host_defines.hpp"
+#include "project/cmake.hpp"
 #include "project/mirror.hpp"
 
 namespace shim::project {
@@ -17,25 +26,24 @@ constexpr const char* kTrees = ".nvcc-shim/trees";
 /// Which trees need a mirror of the first release is not known, so those stay.
 bool is_abandoned(const fs::path& mirror) {
   std::error_code absent;
-  const auto last_use = fs::last_write_time(mirror / gather::kRecordDirectory, absent);
-  return last_use < fs::file_time_type::clock::now() - kUnusedLasts && is_stable_mirror(mirror) &&
+  const auto last_use = fs::last_write_time(mirror / kRecordDirectory, absent);
+  return last_use < fs::file_time_type::clock::now() - kUnusedLasts && gather::is_stable_mirror(mirror) &&
          std::ranges::none_of(os::list_directory(mirror / kTrees), os::is_folder);
 }
 
+/// For a probe of a build system: the top of the build tree.
+fs::path tree_being_configured() {
+  const std::string here = cat(os::real_path("."), '/');
+  return here.substr(0, std::min({here.find("/CMakeFiles/"), here.find("/meson-private/"), here.size() - 1}));
+}
+
+void mark_use(const fs::path& directory) { utimensat(AT_FDCWD, directory.c_str(), nullptr, 0); }
+
 }  // namespace
-
-PlannedFile mark_of_use(const fs::path& directory) {
-  const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
-  return {directory / "used", cat(today.time_since_epoch().count(), '\n')};
-}
-
-PlannedFile hold_for_tree(const fs::path& mirror, const fs::path& tree) {
-  return {mirror / kTrees / fingerprint(tree.native()), tree, true};
-}
 
 PlannedFiles backup_of(const fs::path& mirror, const fs::path& backups) {
   const fs::path copy = backups / mirror.filename();
-  PlannedFiles files = {{gather::record_of(copy), os::read_file(gather::record_of(mirror)).value_or("")},
+  PlannedFiles files = {{record_of(copy), os::read_file(record_of(mirror)).value_or("")},
                         {copy / gather::kMirroredNvcc, os::real_path(mirror / gather::kMirroredNvcc), true}};
   if (os::path_exists(mirror / gather::kWrappedNvcc))
     files.push_back({copy / gather::kWrappedNvcc, os::real_path(mirror / gather::kWrappedNvcc), true});
@@ -47,7 +55,7 @@ PlannedFiles backup_of(const fs::path& mirror, const fs::path& backups) {
 std::vector<fs::path> restore_mirrors(const fs::path& backups) {
   std::vector<fs::path> restored;
   for (const fs::path& copy : os::list_directory(backups)) {
-    const fs::path mirror = mirrors_directory() / copy.filename();
+    const fs::path mirror = gather::mirrors_directory() / copy.filename();
     if (gather::is_mirror(mirror) || !os::is_program(copy / gather::kMirroredNvcc)) continue;
     restored.push_back(make_stable_mirror(setup_of_mirror(copy), mirror));
   }
@@ -55,12 +63,37 @@ std::vector<fs::path> restore_mirrors(const fs::path& backups) {
 }
 
 void prune_state() {
-  const fs::path state = mirrors_directory().parent_path();
-  for (const fs::path& mirror : os::list_directory(mirrors_directory())) {
+  const fs::path state = gather::mirrors_directory().parent_path();
+  for (const fs::path& mirror : os::list_directory(gather::mirrors_directory())) {
     std::error_code left_for_next_time;
     if (is_abandoned(mirror)) fs::remove_all(mirror, left_for_next_time);  // links are not followed
   }
   for (const char* kind : {"overlays", "libraries"}) os::remove_older_than(kUnusedLasts, state / kind);
+}
+
+void keep_from_pruning(const plan::Plan& plan) {
+  const Facts& facts = *plan.rewrite.facts;
+  if (const auto overlays = plan.files.empty() ? std::nullopt : facts.directory(Area::overlays)) {
+    std::set<fs::path> in_use;
+    for (const PlannedFile& file : plan.files) {
+      if (lies_within(file.path, *overlays))
+        in_use.insert(*overlays / *file.path.lexically_relative(*overlays).begin());
+    }
+    std::ranges::for_each(in_use, mark_use);
+  }
+  const auto mirrors = facts.mirrors().in_force;
+  if (mirrors.empty() || !facts.is_stable(mirrors.front())) return;
+  const fs::path& mirror = mirrors.front();
+  mark_use(mirror / kRecordDirectory);
+  if (!configures_tree(plan.rewrite)) return;
+  const fs::path tree = tree_being_configured();
+  PlannedFiles files = backup_for_cmake(mirror, tree);
+  files.push_back({mirror / kTrees / fingerprint(tree.native()), tree, true});
+  try {
+    std::ranges::for_each(files, os::write_planned);
+  } catch (const Error&) {
+    // The next probe tries again.
+  }
 }
 
 }  // namespace shim::project

@@ -1,27 +1,16 @@
 #pragma once
 
+#include "command/step.hpp"
 #include "os/child.hpp"
-#include "scheduler/step_command.hpp"
+#include "plan/job.hpp"
 
 // steps.launcher: cicc and ptxas on other machines.
 
 namespace shim::scheduler {
 
-struct Cluster {
-  Strings launcher;
-  int jobs = 1;
-  fs::path directory = {};  ///< for one call's intermediate files, where every node sees them
-};
-
-/// What tells nvcc and its steps of the cluster, or that there is none.
-EnvironmentChanges cluster_variables(const std::optional<Cluster>& cluster);
-/// What those have told this step.
-std::optional<Cluster> cluster_of_step();
-
-bool can_run_remotely(const StepCommand& command);
-Invocation launched(const Cluster& cluster, const Invocation& step, const StepCommand& command);
+Invocation launched(const plan::Cluster& cluster, const Invocation& step, const Step& command);
 
 /// What went wrong with a launched step, if anything did. The fault may be the source's.
-std::optional<std::string> find_fault(const os::Exit& exit, const StepCommand& command);
+std::optional<std::string> find_fault(const os::Exit& exit, const Step& command);
 
 }  // namespace shim::scheduler

@@ -36,12 +36,6 @@ Duration time_for(const Knowledge& knowledge, StepKind kind, Duration front_end)
 
 }  // namespace
 
-std::string to_string(StepKind kind) {
-  constexpr const char* kNames[kStepKinds] = {"preprocess", "cudafe++", "cicc", "ptxas",
-                                              "nvlink",     "host",     "whole"};
-  return kNames[static_cast<std::size_t>(kind)];
-}
-
 void Cost::raise(ByteSize memory, std::optional<Duration> time) {
   kibibytes_ = std::max(kibibytes_, saturated(memory.bytes >> 10U));
   if (time)

@@ -4,24 +4,11 @@
 
 #include "base/byte_size.hpp"
 #include "base/duration.hpp"
+#include "command/step.hpp"
 
 // What a step will take, from the file's last compile and from the steps of this one so far.
 
 namespace shim::scheduler {
-
-/// In the order of nvcc's phases.
-enum class StepKind : std::uint8_t {
-  preprocess,
-  cudafe,
-  cicc,
-  ptxas,
-  nvlink,
-  host,
-  whole,  ///< a call whose steps are not seen, such as a build's own host compile
-};
-inline constexpr std::size_t kStepKinds = static_cast<std::size_t>(StepKind::whole) + 1;
-
-std::string to_string(StepKind kind);
 
 /// The most that the steps of one kind took. It is stored in files, and so is small.
 class Cost {

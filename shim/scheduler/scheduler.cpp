@@ -10,6 +10,7 @@
 #include "os/directories.hpp"
 #include "os/environment.hpp"
 #include "os/huge_pages.hpp"
+#include "scheduler/cluster.hpp"
 #include "scheduler/history.hpp"
 
 namespace shim::scheduler {
@@ -66,20 +67,20 @@ class StepLog {
   std::string tag_;
 };
 
-void warn_of_launcher(const Cluster& cluster, const std::string& fault) {
+void warn_of_launcher(const plan::Cluster& cluster, const std::string& fault) {
   journal::deliver_note_once("steps.launcher", cat("warning: ", cluster.launcher[0], " failed (", fault,
                                                    "), so steps ran on this machine instead"));
 }
 
 /// Where that cannot be made, nvcc keeps its files in the usual place, and its steps stay here.
-void make_cluster_directory(const Cluster& cluster, std::optional<os::ScratchDirectory>& directory,
+void make_cluster_directory(const plan::Cluster& cluster, std::optional<os::ScratchDirectory>& directory,
                             Invocation& invocation) {
   try {
     directory.emplace(cluster.directory);
   } catch (const Error& error) {
     journal::deliver_note_once("steps.launcher",
                                cat("warning: ", error.what(), "; all steps run on this machine"));
-    for (const auto& [name, value] : cluster_variables(cluster)) invocation.environment.erase(name);
+    invocation.environment.erase("TMPDIR");
   }
 }
 
@@ -90,11 +91,15 @@ void give_up_slot(Slot& slot, const Outcome& outcome) {
 /// One of nvcc's steps, from its arrival to its record.
 class StepRun {
  public:
-  StepRun(fs::path directory, CallAbove call, const Invocation& step, StepCommand command)
-      : directory_(std::move(directory)), call_(std::move(call)), step_(step), command_(std::move(command)) {}
+  StepRun(fs::path directory, CallAbove call, const plan::StepPlan& plan)
+      : directory_(std::move(directory)),
+        call_(std::move(call)),
+        step_(plan.invocation),
+        command_(*plan.step),
+        orders_(plan.orders) {}
 
   std::optional<os::Exit> run() {
-    const auto cluster = can_run_remotely(command_) ? cluster_of_step() : std::nullopt;
+    const auto& cluster = orders_.cluster;
     auto slot = Slot::for_step(directory_, call_.ticket, command_.kind,
                                cluster ? std::optional(cluster->jobs) : std::nullopt);
     if (slot && cluster && slot->claim().site == Claim::Site::cluster) {
@@ -102,7 +107,9 @@ class StepRun {
       slot = Slot::for_step(directory_, call_.ticket, command_.kind);
     }
     if (!slot) return std::nullopt;
-    const Outcome outcome = supervise_as(*slot, os::with_offered_huge_pages(step_));
+    Invocation here = step_;
+    if (orders_.asks_for_huge_pages) os::ask_for_huge_pages(here);
+    const Outcome outcome = supervise_as(*slot, here);
     give_up_slot(*slot, outcome);
     outcome_ = add_attempt({{}, outcome_.waited}, outcome);
     if (outcome.exit.wait_status != 0) launcher_fault_.clear();  // the source is at fault
@@ -116,7 +123,7 @@ class StepRun {
     return supervise(slot, invocation, Hold::everything, name, tell, false);
   }
 
-  bool run_remotely(Slot& slot, const Cluster& cluster) {
+  bool run_remotely(Slot& slot, const plan::Cluster& cluster) {
     // srun would swallow the build's input, which neither cicc nor ptxas reads.
     if (const os::Descriptor nothing = os::above_standard_streams(open("/dev/null", O_RDONLY | O_CLOEXEC)))
       dup2(nothing.get(), STDIN_FILENO);
@@ -153,13 +160,14 @@ class StepRun {
   fs::path directory_;
   CallAbove call_;
   const Invocation& step_;
-  StepCommand command_;
+  const Step& command_;
+  const plan::StepOrders& orders_;
   Duration start_ = unix_time();
   Outcome outcome_;
   std::string launcher_fault_;
 };
 
-void collect_steps(const Job& job, const StepLog& log, Outcome& outcome) {
+void collect_steps(const plan::Job& job, const StepLog& log, Outcome& outcome) {
   const std::string fault = log.move_into(outcome.steps);
   if (job.cluster && !fault.empty()) warn_of_launcher(*job.cluster, fault);
   for (const journal::StepRecord& step : outcome.steps) outcome.restarts += step.restarts;
@@ -168,10 +176,10 @@ void collect_steps(const Job& job, const StepLog& log, Outcome& outcome) {
 
 }  // namespace
 
-Outcome schedule_call(const Job& job, Invocation invocation, Hold hold, const Tell& tell) {
+Outcome schedule_call(const plan::Job& job, Invocation invocation, Hold hold, const Tell& tell) {
   std::optional<os::ScratchDirectory> cluster_directory;
   if (job.cluster) make_cluster_directory(*job.cluster, cluster_directory, invocation);
-  if (job.asks_for_huge_pages && job.is_scheduled_by_steps) os::offer_huge_pages_to_steps(invocation);
+  // nvcc itself would gain nothing, and its steps ask for themselves.
   if (job.asks_for_huge_pages && !job.is_scheduled_by_steps) os::ask_for_huge_pages(invocation);
 
   const auto directory = job.resources.total_memory.bytes > 0 ? os::runtime_directory() : std::nullopt;
@@ -193,20 +201,20 @@ Outcome schedule_call(const Job& job, Invocation invocation, Hold hold, const Te
   outcome.peak = std::max(outcome.peak, tally.peak);
   outcome.peak_of_all = tally.peak_of_all;
   // A compiler cache's hit says nothing about the file.
-  if (slot->is_driving() || job.route == Job::Route::direct)
+  if (slot->is_driving() || job.route == plan::Job::Route::direct)
     history.remember(tally.knowledge.for_next_time());
   return outcome;
 }
 
-std::optional<os::Exit> schedule_step(const Invocation& step) {
+std::optional<os::Exit> schedule_step(const plan::StepPlan& plan) {
   auto call = call_above();
-  auto command = call ? read_step_command(step) : std::nullopt;
-  auto directory = command ? os::runtime_directory() : std::nullopt;
-  if (!call || !command || !directory) return std::nullopt;
-  return StepRun(std::move(*directory), std::move(*call), step, std::move(*command)).run();
+  auto directory = call ? os::runtime_directory() : std::nullopt;
+  if (!call || !directory) return std::nullopt;
+  return StepRun(std::move(*directory), std::move(*call), plan).run();
 }
 
-void add_measurements(journal::CallRecord& call, const std::optional<Job>& job, const Outcome& outcome) {
+void add_measurements(journal::CallRecord& call, const std::optional<plan::Job>& job,
+                      const Outcome& outcome) {
   call.status = os::shell_status(outcome.exit.wait_status);
   call.wall = std::max(unix_time() - call.start, Duration());
   call.waited = std::min(outcome.waited, call.wall);

@@ -224,7 +224,7 @@ Slot::Slot(Queue queue, const Resources& resources)
   entry_.pool = fingerprint_number(resources.memory_group) | 1U;
 }
 
-std::optional<Slot> Slot::for_call(const fs::path& directory, const Job& job, const Profile& last_time,
+std::optional<Slot> Slot::for_call(const fs::path& directory, const plan::Job& job, const Profile& last_time,
                                    const std::optional<Ticket>& outer) {
   auto queue = Queue::open(directory);
   if (!queue) return std::nullopt;
@@ -232,7 +232,7 @@ std::optional<Slot> Slot::for_call(const fs::path& directory, const Job& job, co
   Claim& claim = slot.entry_.claim;
   claim.budget = job.budget;
   claim.slots = job.resources.cores;
-  claim.site = job.route == Job::Route::in_a_server ? Claim::Site::server : Claim::Site::here;
+  claim.site = job.route == plan::Job::Route::in_a_server ? Claim::Site::server : Claim::Site::here;
   claim.opens_call = job.is_scheduled_by_steps;
   std::error_code no_working_directory;
   slot.entry_.directory =

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "scheduler/job.hpp"
+#include "command/step.hpp"
+#include "plan/job.hpp"
 #include "scheduler/queue.hpp"
 
 namespace shim::scheduler {
+
+/// Gives the user a note. An urgent one is not silenced by `quiet`.
+using Tell = std::function<void(const std::string& note, bool is_urgent)>;
 
 /// This process's place in the queue, and then its share of the machine. It keeps its row of the queue true,
 /// and applies the rules whenever that may let someone start.
@@ -11,8 +15,8 @@ class Slot {
  public:
   /// `outer` is the call that has started this one, if any. While that lives, this one must not wait for it.
   /// These give none if the queue cannot be used.
-  static std::optional<Slot> for_call(const fs::path& directory, const Job& job, const Profile& last_time,
-                                      const std::optional<Ticket>& outer);
+  static std::optional<Slot> for_call(const fs::path& directory, const plan::Job& job,
+                                      const Profile& last_time, const std::optional<Ticket>& outer);
   /// Also none if the call has ended. With `cluster_jobs`, it is one of those, unless the launcher has failed
   /// this call before.
   static std::optional<Slot> for_step(const fs::path& directory, Ticket call, StepKind kind,

@@ -5,7 +5,7 @@ import re
 from sandbox import PROJECT
 
 ROW = re.compile(r'\{"([^"]+)",\s*"([^"]*)",\s*Arity::(\w+)([^}]*)\}')
-TABLE = {row[0]: row[1:] for row in ROW.findall((PROJECT / "shim/command/option_table.hpp").read_text())}
+TABLE = {row[0]: row[1:] for row in ROW.findall((PROJECT / "shim/command/nvcc_option_table.hpp").read_text())}
 
 
 def test_every_documented_option_has_its_row(each):

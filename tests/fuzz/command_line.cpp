@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "base/quoting.hpp"
-#include "command/words.hpp"
 #include "fuzz_target.hpp"
 #include "passes/rewriting.hpp"
 
@@ -41,7 +40,7 @@ std::string meaning_of(const Command& command) {
 }
 
 /// The call that the real nvcc sees.
-Call call_after(Call call, const Invocation& invocation) {
+NvccInput call_after(NvccInput call, const Invocation& invocation) {
   call.words.assign(invocation.argv.begin() + 1, invocation.argv.end());
   if (invocation.environment.contains(kPrependVariable)) call.prepend_flags.clear();
   if (invocation.environment.contains(kAppendVariable)) call.append_flags.clear();
@@ -55,7 +54,7 @@ void fuzz_command_line(std::string_view input) {
   Shim& nvcc = shims[static_cast<unsigned char>(input[0]) % shims.size()];
   Strings parts = pieces_of(input.substr(1), '\f');
   parts.resize(6);
-  const Call call{pieces_of(parts[0], '\n'), parts[1], parts[2], parts[3]};
+  const NvccInput call{pieces_of(parts[0], '\n'), parts[1], parts[2], parts[3]};
   nvcc.files = {{"a", parts[4]}, {"b", parts[5]}};
   const auto read = [&nvcc](const std::string& path) {
     return nvcc.files.contains(path) ? std::optional(nvcc.files[path]) : std::nullopt;
@@ -73,7 +72,7 @@ void fuzz_command_line(std::string_view input) {
     return;
   }
   // nvcc reads what the passes meant: no word swallows its new neighbour, and no quote is left open.
-  const Call rewritten = call_after(call, nvcc.invocation);
+  const NvccInput rewritten = call_after(call, nvcc.invocation);
   CHECK(meaning_of(parse_call(rewritten, read)) == meaning_of(nvcc.result.command));
   if (nvcc.result.changes.empty()) CHECK(shell_join(rewritten.words) == shell_join(call.words));
 }

@@ -1,9 +1,8 @@
 // A call of GCC or Clang: one word a line, and the same text as the response file that any @ names.
 
 #include "base/quoting.hpp"
-#include "command/gcc.hpp"
-#include "command/phases.hpp"
-#include "command/words.hpp"
+#include "command/work.hpp"
+#include "command/nvcc_words.hpp"
 #include "fuzz_target.hpp"
 
 namespace shim {
@@ -15,11 +14,11 @@ void fuzz_host_command(std::string_view input) {
   const std::string file = replace_all(std::string(input), "@f", "");
   Command command;
   try {
-    command = parse_host_call(words, [&file](const std::string&) { return std::optional(file); });
+    command = kGcc.parse(words, [&file](const std::string&) { return std::optional(file); }, {});
   } catch (const Unparsable&) {
     return;
   }
-  CHECK(shell_join(print_host_command(command)) == shell_join(words));
+  CHECK(shell_join(kGcc.print("cc", command, {}).argv) == cat("cc", words.empty() ? "" : " ", shell_join(words)));
   CHECK_NOTHROW(describe_work(command));
 }
 

@@ -1,13 +1,13 @@
 #include "gather/mirror_record.hpp"
-
 #include "base/error.hpp"
+#include "facts/mirror_layout.hpp"
 #include "fuzz_target.hpp"
 
 namespace shim {
 namespace {
 
 Layers layers_in(std::string_view record) {
-  fuzz_scratch().write(fs::path(gather::kRecordDirectory) / "mirror", record);
+  fuzz_scratch().write(fs::path(kRecordDirectory) / "mirror", record);
   return gather::read_mirror_layers(fuzz_scratch().path());
 }
 

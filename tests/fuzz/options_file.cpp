@@ -1,7 +1,7 @@
 // The text of an options file, a flags variable or a list value.
 
 #include "base/quoting.hpp"
-#include "command/words.hpp"
+#include "command/nvcc_words.hpp"
 #include "fuzz_target.hpp"
 
 namespace shim {

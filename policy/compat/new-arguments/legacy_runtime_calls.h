@@ -119,6 +119,24 @@ NVCC_SHIM_ADAPTER(cudaError_t, cudaMemcpyBatchAsync, 9)
                               stream);
 }
 
+#ifdef __cplusplus
+extern "C++" {
+template <class To, class From>
+static inline cudaError_t cudaMemcpyBatchAsync(To** to, From** from, size_t* sizes, size_t count,
+                                               cudaMemcpyAttributes* attributes, size_t* starts,
+                                               size_t attribute_count, size_t* failed, cudaStream_t stream = 0) {
+  return nvcc_shim_adapters::cudaMemcpyBatchAsync((void**)to, (void**)from, sizes, count, attributes, starts, attribute_count, failed, stream);
+}
+
+template <class To, class From>
+static inline cudaError_t cudaMemcpyBatchAsync(To** to, From** from, size_t* sizes, size_t count,
+                                               cudaMemcpyAttributes attributes, size_t* failed, cudaStream_t stream = 0) {
+  size_t start = 0;
+  return nvcc_shim_adapters::cudaMemcpyBatchAsync((void**)to, (void**)from, sizes, count, &attributes, &start, 1, failed, stream);
+}
+}
+#endif
+
 NVCC_SHIM_ADAPTER(cudaError_t, cudaMemcpy3DBatchAsync, 5)
 (size_t count, struct cudaMemcpy3DBatchOp* copies, size_t* failed, unsigned long long flags,
  cudaStream_t stream) {

@@ -1,16 +1,19 @@
 #include <random>
 
-#include "command/gcc.hpp"
-#include "command/words.hpp"
 #include "passes/rewriting.hpp"
 
 namespace shim {
 namespace {
 
 Command parse_host(const Strings& words, const std::string& response_file = "") {
-  return parse_host_call(words, [&](const std::string& path) {
-    return path == "f" ? std::optional(response_file) : std::nullopt;
-  });
+  return kGcc.parse(
+      words,
+      [&](const std::string& path) { return path == "f" ? std::optional(response_file) : std::nullopt; }, {});
+}
+
+Strings print_host_command(const Command& command, const OptionsFileWriter& write = {}) {
+  const Strings argv = kGcc.print("cc", command, write).argv;
+  return {argv.begin() + 1, argv.end()};
 }
 
 /// As it would be printed once a pass has replaced its last argument.
@@ -21,14 +24,30 @@ Strings print_touched(Command command, const OptionsFileWriter& write = {}) {
 
 }  // namespace
 
-TEST_CASE("a host compiler's options are read under nvcc's names") {
+TEST_CASE("a host compiler's options are read by their meaning") {
   const Command command =
       parse_host(words_of("-c a.cpp -o a.o -I x,y -isystem/z -MT t.cpp -std=gnu++11 -Wall"));
   CHECK(output_of(command) == "a.o");
-  CHECK(unquote_item(command.last("include-path")->value) == "x,y");
-  CHECK(command.last("system-include")->value == "/z");
-  CHECK(command.last("std")->value == "gnu++11");
+  CHECK(values_of(*command.last(Meaning::include_path)) == Strings{"x,y"});
+  CHECK(command.last(Meaning::system_include)->value == "/z");
+  CHECK(command.last(Meaning::standard)->value == "gnu++11");
   CHECK(describe_work(command).inputs == Strings{"a.cpp"});
+}
+
+TEST_CASE("GCC's long spellings mean what the short ones do") {
+  const Command command =
+      parse_host(words_of("--compile a.c --output=a.o --define-macro A=1 --include-directory=x --std c99"));
+  CHECK(output_of(command) == "a.o");
+  CHECK(command.last(Meaning::define)->value == "A=1");
+  CHECK(command.last(Meaning::include_path)->value == "x");
+  CHECK(standard_in(command) == "c99");
+  CHECK(describe_work(command).phases == std::vector{Phase::compile});
+}
+
+TEST_CASE("an addition goes before Clang's end of options") {
+  Command command = parse_host(words_of("-c -- a.c"));
+  command.add(command.spell(Meaning::define, "A"));
+  CHECK(print_host_command(command) == words_of("-c -DA -- a.c"));
 }
 
 TEST_CASE("a response file is read as GCC reads it") {
@@ -54,7 +73,7 @@ TEST_CASE("a long response file never reaches the command line") {
     return "f";
   };
   CHECK(print_touched(parse_host({"@f"}, text), write) == Strings{"@f"});
-  CHECK(print_touched(parse_host({"@f"}, written)) == objects);
+  CHECK(describe_work(parse_host({"@f"}, written)).inputs == objects);
 }
 
 TEST_CASE("property: parse then print gives a host compiler the same words") {

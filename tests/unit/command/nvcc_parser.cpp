@@ -1,6 +1,5 @@
 #include <random>
 
-#include "command/words.hpp"
 #include "passes/rewriting.hpp"
 
 namespace shim {
@@ -8,21 +7,21 @@ namespace {
 
 using Files = std::map<std::string, std::string>;
 
-Command parse_with(const Call& call, const Files& files = {}) {
+Command parse_with(const NvccInput& call, const Files& files = {}) {
   return parse_call(call, [&](const std::string& path) {
     return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
   });
 }
 
 /// Each argument as "long-name(value)", or as its word if it is no known option.
-std::string meaning(const Call& call, const Files& files = {}) {
+std::string meaning(const NvccInput& call, const Files& files = {}) {
   return join(parse_with(call, files).arguments, " ", [](const Argument& argument) {
     return argument.option != nullptr ? cat(argument.option->long_name, '(', argument.value, ')')
                                       : argument.value;
   });
 }
 
-std::string meaning(std::string_view line) { return meaning(Call{words_of(line)}); }
+std::string meaning(std::string_view line) { return meaning(NvccInput{words_of(line)}); }
 
 }  // namespace
 
@@ -64,7 +63,7 @@ TEST_CASE("GCC's lookalikes are unknown options") {
 }
 
 TEST_CASE("variables and nested options files are read in nvcc's order") {
-  const Call call{words_of("-DB -optf a,c -DF"), "-DA", "-DG\t-DH", "g++-11"};
+  const NvccInput call{words_of("-DB -optf a,c -DF"), "-DA", "-DG\t-DH", "g++-11"};
   const Files files = {{"a", "-DC\r\n--options-file b\r\n"}, {"b", "\"-DD=x y\""}, {"c", "-DE"}};
   CHECK(replace_all(meaning(call, files), "define-macro", "") ==
         "compiler-bindir(g++-11) (A) (B) options-file(a,c) (C) options-file(b) (D=x y) (E) (F) (G) (H)");

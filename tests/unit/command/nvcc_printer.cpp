@@ -1,4 +1,3 @@
-#include "command/words.hpp"
 #include "passes/rewriting.hpp"
 
 namespace shim {

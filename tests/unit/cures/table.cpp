@@ -6,6 +6,11 @@ namespace {
 
 constexpr std::string_view kPlainCure = "version: 1\ncures:\n  - {name: a, summary: s, note: n, port: p";
 
+const cures::Table& built_in() {
+  static const cures::Table table = cures::table_of({});
+  return table;
+}
+
 std::string fault_in(const std::string& yaml) {
   return error_of([&] { cures::read_table(std::array{BuiltInFile{"t.yaml", yaml}}); });
 }
@@ -18,14 +23,14 @@ TEST_CASE("each row of the table answers its own example") {
                               !row.symptoms.missing.empty() || !row.symptoms.messages.empty();
     CHECK_MESSAGE(cures::Evidence(row.example).met(row.symptoms).empty() != has_symptoms, cat(row.place));
   };
-  for (const cures::Cure& cure : cures::compat_table().cures) check(cure);
-  for (const cures::Advice& advice : cures::compat_table().advice) check(advice);
+  for (const cures::Cure& cure : built_in().cures) check(cure);
+  for (const cures::Advice& advice : built_in().advice) check(advice);
 }
 
 TEST_CASE("every file of policy/compat belongs to a cure") {
   for (const BuiltInFile& file : compat_files()) {
     const std::string_view folder = file.name.substr(0, file.name.find('/'));
-    CHECK_MESSAGE((file.name.ends_with(".yaml") || cures::compat_table().find(folder) != nullptr),
+    CHECK_MESSAGE((file.name.ends_with(".yaml") || built_in().find(folder) != nullptr),
                   cat(file.name));
   }
 }

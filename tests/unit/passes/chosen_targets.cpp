@@ -33,7 +33,7 @@ TEST_CASE("only is itself fitted to the toolkit") {
 TEST_CASE("local means this machine's GPUs, else targets.native") {
   Shim nvcc("targets: {only: local}");
   CHECK_CONTAINS(nvcc.error("-c k.cu"), "'local' finds no GPU");
-  nvcc.machine.local = {{86}, {90}};
+  nvcc.local = {{86}, {90}};
   CHECK(nvcc.builds("-arch=all") == "8.6 9.0");
   CHECK(Shim("targets: {only: local, native: 8.9}").builds("") == "8.9");
 }
@@ -64,12 +64,12 @@ TEST_CASE("-arch=native") {
   }
   SUBCASE("with a GPU it is nvcc's business") {
     Shim nvcc("targets: {native: 8.6}");
-    nvcc.machine.local = {{90}};
+    nvcc.local = {{90}};
     CHECK(nvcc("-c k.cu -arch=native") == "-c k.cu -arch=native");
   }
   SUBCASE("with a GPU that is too new it is migrated") {
     Shim nvcc("", cuda(12, 0));
-    nvcc.machine.local = {{120}};
+    nvcc.local = {{120}};
     CHECK(nvcc.builds("-arch=native") == "90-virtual");
   }
 }

@@ -14,7 +14,7 @@ HostCompiler installed_clang(const char* path, int major) {
 /// GCC 16 is the default, and CUDA 13.0 accepts GCC 15 and Clang 20.
 Shim on_a_rolling_distro(std::string_view yaml = "") {
   Shim shim(yaml);
-  shim.machine.installed = {
+  shim.installed = {
       installed_gcc("/bin/g++", 16),          installed_gcc("/bin/g++-14", 14),
       installed_gcc("/bin/g++-15", 15),       installed_clang("/bin/clang++", 22),
       installed_clang("/bin/clang++-19", 19), installed_gcc("/bin/aarch64-linux-gnu-g++", 16, "aarch64")};
@@ -38,7 +38,7 @@ TEST_CASE("auto takes the newest accepted compiler of the build's family") {
 
 TEST_CASE("auto turns to the other family last") {
   Shim shim;
-  shim.machine.installed = {installed_gcc("/bin/g++", 16), installed_clang("/bin/clang++", 19)};
+  shim.installed = {installed_gcc("/bin/g++", 16), installed_clang("/bin/clang++", 19)};
   CHECK(shim("-c k.cu") == "-c k.cu -ccbin /bin/clang++");
 }
 
@@ -64,21 +64,21 @@ TEST_CASE("-allow-unsupported-compiler is respected where it works") {
   Shim shim = on_a_rolling_distro();
   CHECK(shim("-c k.cu -allow-unsupported-compiler") ==
         "-c k.cu -allow-unsupported-compiler -ccbin /bin/g++-15");
-  shim.machine.unsupported_works = true;
+  shim.unsupported_works = true;
   CHECK(shim("-c k.cu -allow-unsupported-compiler") == "-c k.cu -allow-unsupported-compiler");
 }
 
 TEST_CASE("NVCC_CCBIN counts only where nvcc reads it") {
   Shim shim = on_a_rolling_distro();
-  const Call call{.words = {"-c", "k.cu"}, .ccbin = "g++-14"};
+  const NvccInput call{.words = {"-c", "k.cu"}, .ccbin = "g++-14"};
   CHECK(shim(call) == "-c k.cu");
-  shim.toolkit.version = {12, 4};
+  shim.own_toolkit.version = {12, 4};
   CHECK(shim(call) == "-ccbin /bin/g++-15 -c k.cu");
 }
 
 TEST_CASE("a pin replaces every -ccbin, and keep none") {
   Shim pinned = on_a_rolling_distro("host: {compiler: g++-14}");
-  CHECK(pinned(Call{words_of("-ccbin g++-15 -c k.cu"), "-ccbin=g++"}) == "-ccbin /bin/g++-14 -c k.cu");
+  CHECK(pinned(NvccInput{words_of("-ccbin g++-15 -c k.cu"), "-ccbin=g++"}) == "-ccbin /bin/g++-14 -c k.cu");
   CHECK(on_a_rolling_distro("host: {compiler: keep}")("-c k.cu") == "-c k.cu");
   CHECK(has_substring(on_a_rolling_distro("host: {compiler: g++-99}").error("-c k.cu"),
                       "'g++-99' is not installed"));
@@ -95,10 +95,10 @@ TEST_CASE("a call with no CUDA source keeps a compiler that is too new, since nv
 
 TEST_CASE("the compiler is the one that the toolkit's profile leads to") {
   Shim shim = on_a_rolling_distro();
-  shim.machine.installed.push_back(installed_gcc("/old/gcc", 11));
-  shim.machine.installed.push_back(installed_gcc("/old/g++", 11));
-  shim.toolkit.default_compiler = "/old/gcc";
-  shim.toolkit.compiler_directory = "/old";
+  shim.installed.push_back(installed_gcc("/old/gcc", 11));
+  shim.installed.push_back(installed_gcc("/old/g++", 11));
+  shim.own_toolkit.default_compiler = "/old/gcc";
+  shim.own_toolkit.compiler_directory = "/old";
   for (const char* line : {"-c k.cu", "-c k.cu -ccbin g++"}) CHECK(shim(line) == line);
   CHECK(shim("-c k.cu -ccbin /bin/g++") == "-c k.cu -ccbin /bin/g++-15");
   CHECK(shim("-c k.cu -noprof") == "-c k.cu -noprof -ccbin /bin/g++-15");

@@ -7,7 +7,7 @@ namespace {
 std::string translated(std::string_view flags, std::string_view start = "-c k.cu",
                        std::string_view yaml = "") {
   Shim shim(yaml);
-  shim.toolkit.short_options = " c O std Werror m64 ftz ";
+  shim.own_toolkit.short_options = " c O std Werror m64 ftz ";
   return shim(cat(start, ' ', flags)).substr(start.size() + 1);
 }
 
@@ -74,11 +74,11 @@ struct MachineWithNewGlibc : FakeMachine {
 
 TEST_CASE("the overlay's probe sees every flag that can choose a C library") {
   Shim shim;
-  shim.toolkit.short_options = " c ";
+  shim.own_toolkit.short_options = " c ";
   const MachineWithNewGlibc machine;
   const auto last_argument = [&](std::string_view line) {
     const passes::Rewrite result =
-        passes::rewrite({parse_arguments(words_of(line))}, shim.toolkit, shim.policy, machine);
+        passes::rewrite({parse_arguments(words_of(line))}, shim.own_toolkit, shim.own_policy, machine);
     return to_string(result.command.arguments.back());
   };
   CHECK(last_argument("-c k.cu -isystem a,b --sysroot /s -Xcompiler -isystem,c,-g -Id")

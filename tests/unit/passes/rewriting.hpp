@@ -2,6 +2,7 @@
 
 #include "command/nvcc_parser.hpp"
 #include "command/nvcc_printer.hpp"
+#include "command/nvcc_words.hpp"
 #include "passes/rewrite.hpp"
 #include "policy/layers.hpp"
 #include "testing.hpp"
@@ -36,27 +37,6 @@ inline Toolkit cuda(int major, int minor) {
   return toolkit;
 }
 
-struct FakeMachine : Machine {
-  /// Found by path or by file name. The first is the default, `gcc`.
-  std::vector<HostCompiler> installed = {{"/usr/bin/g++", HostCompiler::Family::gcc, 12, "x86_64"}};
-  bool unsupported_works = false;
-  Gpus local;
-  Resources free;
-
-  std::optional<HostCompiler> compiler(const std::string& name) const override {
-    for (const HostCompiler& one : installed) {
-      if (name.empty() || name == "gcc" || one.path == name || one.path.filename() == name) return one;
-    }
-    return std::nullopt;
-  }
-  std::vector<HostCompiler> compilers() const override { return installed; }
-  bool fails_unsupported(const HostCompiler& /*compiler*/, const HostCompiler& /*control*/) const override {
-    return !unsupported_works;
-  }
-  Gpus gpus() const override { return local; }
-  Resources resources() const override { return free; }
-};
-
 /// The defaults with `yaml` laid over them. Threads are left alone unless it says otherwise.
 inline Policy policy_of(std::string_view yaml) {
   const Scratch scratch;
@@ -64,25 +44,33 @@ inline Policy policy_of(std::string_view yaml) {
       {assignment_layer("threads=keep", "test"), policy_layer(scratch.write("p.yaml", yaml), "test")});
 }
 
-class Shim {
+/// A machine that a test sets up. A call is a line with spaces between its words, and no quoting.
+class Shim : public Facts {
  public:
   explicit Shim(std::string_view yaml = "", Toolkit facts = cuda(13, 0))
-      : toolkit(std::move(facts)), policy(policy_of(yaml)) {}
+      : own_toolkit(std::move(facts)), own_policy(policy_of(yaml)) {}
 
-  /// The arguments that nvcc gets, with spaces between them and no quoting.
-  std::string operator()(std::string_view line) { return (*this)(Call{words_of(line)}); }
+  /// The line starts with the program: nvcc, or a host compiler.
+  Call call(std::string_view line) const {
+    const Strings argv = words_of(line);
+    return make_call(argv[0] == "nvcc" ? kNvcc : kGcc, {argv, {}, argv[0]}, *this);
+  }
 
-  std::string operator()(const Call& call) {
-    const auto read = [this](const std::string& path) {
-      return files.contains(path) ? std::optional(files[path]) : std::nullopt;
-    };
-    const auto write = [this](const std::string& text) {
+  /// The arguments that nvcc gets.
+  std::string operator()(std::string_view line) { return (*this)(NvccInput{words_of(line)}); }
+
+  std::string operator()(const NvccInput& input) {
+    variables[kPrependVariable] = input.prepend_flags;
+    variables[kAppendVariable] = input.append_flags;
+    variables[kCcbinVariable] = input.ccbin;
+    const Call made = make_nvcc_call(input.words, *this);
+    if (!made.why_unreadable.empty()) throw Unparsable(made.why_unreadable);
+    result = passes::rewrite(made);
+    invocation = print_command("nvcc", result.command, [this](const std::string& text) {
       std::string path = cat("new", files.size(), ".rsp");
       files[path] = text;
       return path;
-    };
-    result = passes::rewrite(parse_call(call, read), toolkit, policy, machine);
-    invocation = print_command("nvcc", result.command, write);
+    });
     return join(Strings(invocation.argv.begin() + 1, invocation.argv.end()), " ");
   }
 
@@ -97,13 +85,73 @@ class Shim {
     return error_of([&] { (*this)(line); });
   }
 
-  Toolkit toolkit;
-  Policy policy;
-  FakeMachine machine;
-  std::map<std::string, std::string> files;  ///< options files, by path
+  const Policy& policy() const override { return own_policy; }
+  const Toolkit& toolkit() const override { return own_toolkit; }
+  std::string variable(const char* name) const override {
+    return variables.contains(name) ? variables.at(name) : "";
+  }
+  std::optional<Ancestor> ancestor(int level) const override {
+    return level < std::ssize(lineage) ? std::optional(lineage[static_cast<std::size_t>(level)])
+                                       : std::nullopt;
+  }
+  std::optional<HostCompiler> compiler(const std::string& name) const override {
+    for (const HostCompiler& one : installed) {
+      if (name.empty() || name == "gcc" || one.path == name || one.path.filename() == name) return one;
+    }
+    return std::nullopt;
+  }
+  std::vector<HostCompiler> compilers() const override { return installed; }
+  bool fails_unsupported(const HostCompiler& /*compiler*/, const HostCompiler& /*control*/) const override {
+    return !unsupported_works;
+  }
+  Gpus gpus() const override { return local; }
+  Resources resources() const override { return free; }
+  Mirrors mirrors() const override { return own_mirrors; }
+  std::optional<fs::path> directory(Area /*area*/) const override { return "/o"; }
+  std::optional<Preload> step_hook() const override {
+    return Preload{{"/o/hook.so", ""}, {{"LD_PRELOAD", "/o/hook.so"}}};
+  }
 
+  std::optional<std::string> text_of(const fs::path& path) const override {
+    return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
+  }
+  std::optional<FileStatus> status_of(const fs::path& path) const override {
+    if (contains(pipes, path)) return FileStatus();
+    return files.contains(path) ? std::optional(FileStatus{true, {files.at(path).size()}, written_at})
+                                : std::nullopt;
+  }
+  Strings names_in(const fs::path& folder) const override {
+    Strings names;
+    for (const auto& [path, text] : files) {
+      if (fs::path(path).parent_path() == folder) names.push_back(fs::path(path).filename());
+    }
+    return names;
+  }
+  /// The text of an object is its symbols.
+  Strings symbols_in(const std::string& file, std::string_view prefix) const override {
+    ++objects_read;
+    Strings symbols = words_of(text_of(file).value_or(""));
+    std::erase_if(symbols, [&](const std::string& symbol) { return !symbol.starts_with(prefix); });
+    return symbols;
+  }
+
+  Toolkit own_toolkit;
+  Policy own_policy;
+  /// Found by path or by file name. The first is the default, `gcc`.
+  std::vector<HostCompiler> installed = {{"/usr/bin/g++", HostCompiler::Family::gcc, 12, "x86_64"}};
+  bool unsupported_works = false;
+  Gpus local;
+  Resources free;
+  Mirrors own_mirrors;
+  std::map<std::string, std::string> variables;
+  std::vector<Ancestor> lineage;
+  std::map<std::string, std::string> files;
+  Duration written_at = {};  ///< of them all
+  Strings pipes;
+
+  mutable int objects_read = 0;
   // Of the last call.
-  passes::Rewrite result;
+  passes::Rewrite result{{this, {}}};
   Invocation invocation;
 };
 

@@ -54,7 +54,7 @@ TEST_CASE("targets that a rule adds are migrated") {
 TEST_CASE("a rule finds a word among those that the shell cuts apart") {
   Shim nvcc("rules: [{remove: [-Xptxas -v, -Xcompiler -O*, '-Xcompiler \"-include x.h\"']}]");
   const auto left_of = [&](const char* option, const char* value) {
-    return nvcc(Call{{"-c", "k.cu", option, value}});
+    return nvcc(NvccInput{{"-c", "k.cu", option, value}});
   };
   CHECK(left_of("-Xptxas", "-O3 -v") == "-c k.cu -Xptxas -O3");
   CHECK(left_of("-Xptxas", "\"-v -O3\",-w") == "-c k.cu -Xptxas -O3,-w");

@@ -20,7 +20,7 @@ struct MachineWithSources : FakeMachine {
 std::string sharing_warning(std::map<fs::path, std::string> texts, std::string_view options = "") {
   MachineWithSources machine;
   machine.texts = std::move(texts);
-  const Call call{words_of(cat("-c k.cu ", gencodes("80 86 89 90"), ' ', options))};
+  const NvccInput call{words_of(cat("-c k.cu ", gencodes("80 86 89 90"), ' ', options))};
   const auto no_file = [](const std::string&) { return std::optional<std::string>(); };
   const Strings notes =
       passes::rewrite(parse_call(call, no_file), cuda(13, 0), policy_of(kSharing), machine).notes;
@@ -51,7 +51,7 @@ TEST_CASE("property: sharing takes no GPU's cubin or PTX") {
     for (unsigned i = 0; i < archs.size(); ++i) chosen += (choice >> i & 1U) != 0 ? archs[i] + ' ' : "";
     shim(cat("-c k.cu ", gencodes(chosen)));
     const passes::Rewrite& result = shim.result;
-    CHECK(lost_gpus(shim.toolkit.support.gpus(), result.images_before, result.images_after).empty());
+    CHECK(lost_gpus(shim.own_toolkit.support.gpus(), result.images_before, result.images_after).empty());
     for (const Image& image : result.images_before)
       CHECK((!image.is_native() || contains(result.images_after, image)));
   }

@@ -5,7 +5,7 @@ namespace {
 
 Shim on_sixteen_cores(std::string_view yaml = "threads: auto", Toolkit toolkit = cuda(13, 0)) {
   Shim shim(yaml, std::move(toolkit));
-  shim.machine.free = {16, mebibytes(131072), mebibytes(131072)};
+  shim.free = {16, mebibytes(131072), mebibytes(131072)};
   return shim;
 }
 

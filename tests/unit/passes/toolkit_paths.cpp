@@ -1,4 +1,3 @@
-#include "command/gcc.hpp"
 #include "passes/rewriting.hpp"
 
 namespace shim {

@@ -115,7 +115,7 @@ TEST_CASE("a change records its rule, its place and its arguments' origin") {
   Shim nvcc;
   nvcc({{"-c", "k.cu"}, "", "-arch=sm_60"});
   REQUIRE(nvcc.result.changes.size() == 1);
-  const passes::AppliedChange& change = nvcc.result.changes[0];
+  const AppliedChange& change = nvcc.result.changes[0];
   CHECK(change.rule == "targets.unsupported");
   CHECK(change.place.source == "<built-in>/default.yaml");
   CHECK(change.place.line > 0);

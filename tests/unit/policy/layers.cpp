@@ -1,5 +1,6 @@
 #include "passes/rewriting.hpp"
 #include "policy/keys.hpp"
+#include "policy/presets.hpp"
 
 namespace shim {
 

@@ -1,5 +1,4 @@
 #include "scheduler/history.hpp"
-#include "scheduler/step_command.hpp"
 #include "testing.hpp"
 
 namespace shim {
@@ -7,48 +6,48 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string reserved_for(const scheduler::Knowledge& knowledge, scheduler::StepKind kind) {
+std::string reserved_for(const scheduler::Knowledge& knowledge, StepKind kind) {
   return cat((knowledge.memory_for(kind, mebibytes(777)).bytes + 1024) >> 20U);
 }
 
 TEST_CASE("an estimate gets better with each thing that is learned") {
   scheduler::Knowledge knowledge;
-  CHECK(reserved_for(knowledge, scheduler::StepKind::cicc) == "777");
-  CHECK_FALSE(knowledge.chain_from(scheduler::StepKind::cicc));
+  CHECK(reserved_for(knowledge, StepKind::cicc) == "777");
+  CHECK_FALSE(knowledge.chain_from(StepKind::cicc));
 
-  knowledge.so_far[scheduler::StepKind::cudafe].raise(mebibytes(1000), 10s);
-  CHECK(reserved_for(knowledge, scheduler::StepKind::cicc) == "1450");
-  CHECK(knowledge.chain_from(scheduler::StepKind::cicc) > knowledge.chain_from(scheduler::StepKind::host));
+  knowledge.so_far[StepKind::cudafe].raise(mebibytes(1000), 10s);
+  CHECK(reserved_for(knowledge, StepKind::cicc) == "1450");
+  CHECK(knowledge.chain_from(StepKind::cicc) > knowledge.chain_from(StepKind::host));
 
-  knowledge.so_far[scheduler::StepKind::cicc].raise(mebibytes(2000));  // and still growing
-  CHECK(reserved_for(knowledge, scheduler::StepKind::cicc) == "2500");
-  knowledge.so_far[scheduler::StepKind::cicc].raise(mebibytes(2000), 20s);
-  CHECK(reserved_for(knowledge, scheduler::StepKind::cicc) == "2100");
-  CHECK(reserved_for({knowledge.for_next_time(), {}}, scheduler::StepKind::cicc) == "2060");
+  knowledge.so_far[StepKind::cicc].raise(mebibytes(2000));  // and still growing
+  CHECK(reserved_for(knowledge, StepKind::cicc) == "2500");
+  knowledge.so_far[StepKind::cicc].raise(mebibytes(2000), 20s);
+  CHECK(reserved_for(knowledge, StepKind::cicc) == "2100");
+  CHECK(reserved_for({knowledge.for_next_time(), {}}, StepKind::cicc) == "2060");
 }
 
 TEST_CASE("a step that failed can raise what is remembered, and only one that ended can lower it") {
   scheduler::Knowledge knowledge;
-  knowledge.last_time[scheduler::StepKind::cicc].raise(mebibytes(500), 5s);
-  knowledge.so_far[scheduler::StepKind::cicc].raise(mebibytes(100));
-  CHECK(knowledge.for_next_time()[scheduler::StepKind::cicc].memory() == mebibytes(500));
-  knowledge.so_far[scheduler::StepKind::cicc].raise(mebibytes(100), 1s);
-  CHECK(knowledge.for_next_time()[scheduler::StepKind::cicc].memory() == mebibytes(100));
+  knowledge.last_time[StepKind::cicc].raise(mebibytes(500), 5s);
+  knowledge.so_far[StepKind::cicc].raise(mebibytes(100));
+  CHECK(knowledge.for_next_time()[StepKind::cicc].memory() == mebibytes(500));
+  knowledge.so_far[StepKind::cicc].raise(mebibytes(100), 1s);
+  CHECK(knowledge.for_next_time()[StepKind::cicc].memory() == mebibytes(100));
   knowledge.so_far = {};
-  knowledge.so_far[scheduler::StepKind::cicc].raise(mebibytes(900));
-  CHECK(knowledge.for_next_time()[scheduler::StepKind::cicc].memory() == mebibytes(900));
+  knowledge.so_far[StepKind::cicc].raise(mebibytes(900));
+  CHECK(knowledge.for_next_time()[StepKind::cicc].memory() == mebibytes(900));
 }
 
 TEST_CASE("history knows a file in another checkout, and tells its objects apart") {
   const Scratch scratch;
   const auto remember = [&](const char* source, const char* output, std::uint64_t size) {
     scheduler::Profile profile;
-    profile[scheduler::StepKind::cicc].raise(mebibytes(size), 1s);
+    profile[StepKind::cicc].raise(mebibytes(size), 1s);
     scheduler::History(scratch.path(), {source}, output).remember(profile);
   };
   const auto recall = [&](const char* source, const char* output) {
     return scheduler::History(scratch.path(), {source}, output)
-               .recall()[scheduler::StepKind::cicc]
+               .recall()[StepKind::cicc]
                .memory()
                .bytes >>
            20U;

@@ -1,0 +1,48 @@
+#include "facts/call.hpp"
+
+#include "command/nvcc_words.hpp"
+#include "facts/role.hpp"
+#include "facts/target_arguments.hpp"
+#include "hook/protocol.hpp"
+
+namespace shim::inline facts {
+
+bool Call::is_under_run() const { return !facts->variable(hook::kRunVariable).empty(); }
+
+const WantedCure* Call::cure(std::string_view name) const {
+  const auto found = std::ranges::find(cures, name, &WantedCure::name);
+  return found != cures.end() ? &*found : nullptr;
+}
+
+Call make_call(const Dialect& dialect, Invocation given, const Facts& facts, fs::path absent_toolkit) {
+  Call call{&facts, std::move(given), std::move(absent_toolkit), {{}, &dialect}};
+  try {
+    call.command = dialect.parse(
+        {call.given.argv.begin() + 1, call.given.argv.end()},
+        [&facts](const std::string& path) { return facts.text_of(path); },
+        [&facts](const char* name) { return facts.variable(name); });
+  } catch (const Unparsable& problem) {
+    call.why_unreadable = problem.what();
+    if (dynamic_cast<const Misencoded*>(&problem) != nullptr)
+      call.notes.push_back(cat("warning: ", problem.what()));
+    return call;
+  }
+  call.work = describe_work(call.command);
+  call.role = role_of(call);
+  if (call.role == Role::step) return call;
+  call.asked = read_targets(call);
+  for (const std::string& name : call.policy().compat.value.listed) call.cures.push_back({name});
+  return call;
+}
+
+Call make_nvcc_call(Strings words, const Facts& facts) {
+  words.insert(words.begin(), "nvcc");
+  return make_call(kNvcc, {std::move(words)}, facts);
+}
+
+bool has_policy_of_its_own(const Call& call) {
+  return !call.facts->variable("NVCC_SHIM_POLICY").empty() ||
+         !call.facts->variable("NVCC_SHIM_TARGETS").empty();
+}
+
+}  // namespace shim::inline facts
