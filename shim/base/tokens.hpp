@@ -2,8 +2,7 @@
 
 namespace shim::inline base {
 
-/// Cuts preprocessed C++, or PTX, into tokens in one pass. Any text will do: what is left open runs to the
-/// end.
+/// Cuts C++ or PTX into tokens in one pass. Any text will do: what is left open runs to the end.
 class Tokens {
  public:
   explicit Tokens(std::string_view text) : text_(text) {}
