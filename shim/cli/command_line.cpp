@@ -23,6 +23,17 @@ CommandLine::CommandLine(std::string usage, Strings words, Layers layers)
   add_options()("help,h", "show this help");
 }
 
+po::options_description CommandLine::options_of(int (*command)(CommandLine&)) {
+  CommandLine line("", {}, {});
+  line.only_declares_ = true;
+  try {
+    command(line);
+  } catch (const HelpShown&) {
+    return line.options_;
+  }
+  throw Error("a command did not parse its words");
+}
+
 Strings CommandLine::parse(std::size_t least, std::size_t most) {
   Strings operands = read(words_);
   if (operands.size() < least) fail("an argument is missing");
@@ -48,6 +59,7 @@ void CommandLine::fail(const std::string& message) const {
 }
 
 Strings CommandLine::read(const Strings& words) {
+  if (only_declares_) throw HelpShown();
   namespace style = po::command_line_style;
   Strings operands;
   try {

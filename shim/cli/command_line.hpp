@@ -19,6 +19,9 @@ class CommandLine {
 
   po::options_description_easy_init add_options() { return options_.add_options(); }
 
+  /// The options that a command declares, for their names and descriptions. It is stopped at `parse`.
+  static po::options_description options_of(int (*command)(CommandLine&));
+
   /// Reads the options, wherever they stand, and returns the other words. Throws an Error or HelpShown.
   Strings parse(std::size_t least, std::size_t most);
   /// For a command whose other words are a command line themselves: the first of them ends the options,
@@ -36,6 +39,7 @@ class CommandLine {
   Strings words_;
   Layers layers_;
   po::options_description options_;
+  bool only_declares_ = false;
 };
 
 }  // namespace shim::cli

@@ -117,6 +117,8 @@ def test_values(bare, offers):
 
     refusal = bare.run("nvcc-shim targets --format none", status=2).stderr
     assert offers("targets --format ") == set(re.search(r"choose one of (.*)", refusal)[1].split(", "))
+    assert offers("audit --partial a") == {"auto", "allow"}
+    assert offers("policy ap") == {"apex"}
     assert offers("env --shell f") == {"fish"}
     assert {word.removeprefix("--shell=") for word in offers("env --shell=gi")} == {"github"}
 
@@ -132,6 +134,7 @@ def test_operands(bare, offers):
     bare.write("library.so", "")
     (bare.work / "links").mkdir()
     assert offers("audit li") == {"library.so", "links"}
+    assert {word.removeprefix("--trace=") for word in offers("report --trace=lib")} == {"library.so"}
     assert offers("mirror li") == {"links"}
     assert offers("--explain nvcc -c k") >= {"k.cu"}
     for before in ("run", "run --", "--set quiet=yes run --policy apex --"):
