@@ -2,7 +2,9 @@
 // hook.
 
 #include <alloca.h>
+#include <fcntl.h>
 #include <spawn.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdarg>
@@ -20,6 +22,7 @@ using Spawn = int(pid_t*, const char*, const posix_spawn_file_actions_t*, const 
 
 Next<Exec> next_execve("execve");
 Next<Exec> next_execvpe("execvpe");
+Next<int(int, Words, Words)> next_fexecve("fexecve");
 Next<Spawn> next_spawn("posix_spawn");
 Next<Spawn> next_spawnp("posix_spawnp");
 Next<int(const char*)> next_system("system");
@@ -29,6 +32,7 @@ Next<FILE*(const char*, const char*)> next_popen("popen");
 [[gnu::constructor]] void look_up_execs() {
   next_execve.get();
   next_execvpe.get();
+  next_fexecve.get();
 }
 
 int redirect_exec(bool searches_path, const char* program, Words argv, Words environment) {
@@ -37,6 +41,33 @@ int redirect_exec(bool searches_path, const char* program, Words argv, Words env
     return (*static_cast<Exec* const*>(context))(path, words, variables);
   };
   return redirect({start, &next, searches_path}, program, argv, environment);
+}
+
+int redirect_fexecve(int file, Words argv, Words environment) {
+  if (argv == nullptr || environment == nullptr) return next_fexecve.get()(file, argv, environment);
+  const auto start = [](const void* context, const char*, Words words, Words variables) {
+    return next_fexecve.get()(*static_cast<const int*>(context), words, variables);
+  };
+  return redirect_at({start, &file}, file, "", argv, environment);
+}
+
+struct ExecAtCall {
+  int directory;
+  const char* name;
+  int flags;
+};
+
+int redirect_execveat(const ExecAtCall& call, Words argv, Words environment) {
+  // The C library has had the function only since 2.34.
+  const auto start = [](const void* context, const char*, Words words, Words variables) {
+    const auto& [directory, name, flags] = *static_cast<const ExecAtCall*>(context);
+    return static_cast<int>(syscall(SYS_execveat, directory, name, words, variables, flags));
+  };
+  if (call.name == nullptr) return start(&call, nullptr, argv, environment);
+  // Other flags may make the kernel refuse, so the program is left to be caught as it loads.
+  const bool is_plain = call.flags == AT_EMPTY_PATH || (call.flags == 0 && *call.name != '\0');
+  return is_plain ? redirect_at({start, &call}, call.directory, call.name, argv, environment)
+                  : redirect({start, &call}, "", argv, environment);
 }
 
 enum class Listed { plain, on_path, with_environment };
@@ -98,6 +129,14 @@ EXPORTED int execvpe(const char* name, Words argv, Words environment) noexcept {
 
 EXPORTED int execvp(const char* name, Words argv) noexcept {
   return shim::hook::redirect_exec(true, name, argv, environ);
+}
+
+EXPORTED int fexecve(int file, Words argv, Words environment) noexcept {
+  return shim::hook::redirect_fexecve(file, argv, environment);
+}
+
+EXPORTED int execveat(int directory, const char* name, Words argv, Words environment, int flags) noexcept {
+  return shim::hook::redirect_execveat({directory, name, flags}, argv, environment);
 }
 
 #define LISTED_EXEC(function, kind)                                             \

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -43,6 +44,24 @@ class Path {
   }
   Path& add(const char* part) { return add(part, std::strlen(part)); }
 
+  /// The link to the file that this process has open under that number.
+  Path& add_descriptor(long number) {
+    char digits[24];
+    char* first = digits + sizeof digits;
+    for (; number > 0 || first == digits + sizeof digits; number /= 10)
+      *--first = static_cast<char>('0' + number % 10);
+    return add("/proc/self/fd/").add(first, static_cast<std::size_t>(digits + sizeof digits - first));
+  }
+
+  /// Adds nothing if `link` is none.
+  Path& add_target_of(const char* link) {
+    if (size_ >= sizeof text_) return *this;
+    const long size = syscall(SYS_readlinkat, AT_FDCWD, link, text_ + size_, sizeof text_ - size_);
+    if (size > 0) size_ += static_cast<std::size_t>(size);
+    if (size_ < sizeof text_) text_[size_] = '\0';
+    return *this;
+  }
+
   const char* c_str() const { return size_ < sizeof text_ ? text_ : ""; }
 
  private:
@@ -53,17 +72,32 @@ class Path {
 /// The kernel's own answer, which no preloaded library has had a hand in.
 inline bool permits(const char* path, int mode) { return syscall(SYS_faccessat, AT_FDCWD, path, mode) == 0; }
 
-/// gcc, g++, cc, c++, clang or clang++, with any prefix and version: x86_64-linux-gnu-g++-12.
-inline bool is_host_compiler_name(const char* name) {
-  const char* end = name + std::strlen(name);
-  while (end != name && std::strchr("-.0123456789", end[-1]) != nullptr) --end;
-  const char* start = end;
-  while (start != name && start[-1] != '-') --start;
-  const auto size = static_cast<std::size_t>(end - start);
-  for (const char* driver : {"gcc", "g++", "cc", "c++", "clang", "clang++"}) {
-    if (std::strlen(driver) == size && std::strncmp(start, driver, size) == 0) return true;
+/// Adds the path that is free of links; nothing where there is no such file, or no /proc.
+inline void add_real_path(const char* path, Path& real) {
+  const long file = syscall(SYS_openat, AT_FDCWD, path, O_PATH | O_CLOEXEC);
+  if (file < 0) return;
+  real.add_target_of(Path().add_descriptor(file).c_str());
+  syscall(SYS_close, file);
+}
+
+/// Whether `name` is one of `stems`, with any version: g++-12.
+inline bool is_version_of(const char* name, std::initializer_list<const char*> stems) {
+  for (const char* stem : stems) {
+    if (std::strncmp(name, stem, std::strlen(stem)) != 0) continue;
+    const char* version = name + std::strlen(stem);
+    if (version[std::strspn(version, "-.0123456789")] == '\0') return true;
   }
   return false;
+}
+
+/// gcc, g++, cc, c++, clang or clang++, with any prefix and version: x86_64-linux-gnu-g++-12.
+inline bool is_host_compiler_name(const char* name) {
+  while (!is_version_of(name, {"gcc", "g++", "cc", "c++", "clang", "clang++"})) {
+    name = std::strchr(name, '-');
+    if (name == nullptr) return false;
+    ++name;
+  }
+  return true;
 }
 
 inline bool is_cuda_step_name(const char* name) {
@@ -108,6 +142,19 @@ class ElfFile {
     if (interpreter == nullptr) return Kind::statically_linked;
     const bool refuses = text_has(interpreter->p_offset, "ld-musl") || starts_with_asan();
     return refuses ? Kind::refuses_library : Kind::dynamic;
+  }
+
+  /// Looks no further than a compiler driver is long.
+  bool has_text(const char* text) const {
+    constexpr long kLongestDriver = 16L << 20;
+    const long end = syscall(SYS_lseek, file_, 0L, SEEK_END);
+    const long size = end < kLongestDriver ? end : kLongestDriver;
+    const long start = syscall(SYS_mmap, nullptr, size, long{PROT_READ}, long{MAP_PRIVATE}, file_, 0L);
+    if (start == -1) return false;
+    const auto* bytes = reinterpret_cast<const char*>(start);  // NOLINT(performance-no-int-to-ptr)
+    const bool found = memmem(bytes, static_cast<std::size_t>(size), text, std::strlen(text)) != nullptr;
+    syscall(SYS_munmap, start, size);
+    return found;
   }
 
  private:
@@ -168,12 +215,31 @@ class ElfFile {
 
 inline Kind kind_of(const char* path) { return ElfFile(path).kind(); }
 
+/// Tells a compiler from a project's own `cc` or `bench-gcc`, without running it.
+inline bool is_host_compiler(const char* path) {
+  if (!is_host_compiler_name(file_name(path)) || !permits(path, X_OK)) return false;
+  ElfFile file(path);
+  if (file.kind() == Kind::other) return false;
+
+  Path resolved;
+  add_real_path(path, resolved);
+  const char* real = *resolved.c_str() != '\0' ? resolved.c_str() : path;
+  const char* name = file_name(real);
+  // These stand in for a compiler through a link of its name.
+  if (is_version_of(name, {"ccache", "sccache", "buildcache", "distcc", "icecc", "llvm"})) return true;
+  const bool is_installed = name - real >= 5 && std::strncmp(name - 5, "/bin/", 5) == 0;
+  if (is_installed && is_version_of(name, {"g++", "clang", "clang++"})) return true;
+  // Each driver knows a variable of its own. A lib/gcc nearby proves less: /usr has one for all its programs.
+  return file.has_text("COLLECT_GCC_OPTIONS") || file.has_text("CCC_OVERRIDE_OPTIONS");
+}
+
 /// Whether the exec of `path` goes to the shim. A script is let through, and what it starts is caught.
 inline bool is_caught(const char* mode, const char* path) {
   const char* name = file_name(path);
   const bool in_build = equal(mode, kCatchCompilers);
   if (!in_build && !equal(mode, kCatchSteps)) return false;
-  if (is_host_compiler_name(name)) return permits(path, X_OK) && kind_of(path) != Kind::other;
+  if (is_host_compiler(path)) return true;
+  // Only nvcc starts its steps, so a build's own `ptxas` is never taken for one.
   if (!in_build) return is_cuda_step_name(name) && permits(path, X_OK);
   if (!equal(name, "nvcc")) return false;
   // The profile tells NVIDIA's program from a compiler cache's link.

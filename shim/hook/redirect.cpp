@@ -65,6 +65,24 @@ void find_on_path(const char* name, Path& found) {
   }
 }
 
+/// The path of the file behind a `link` of /proc. That of argv[0] is best if it leads there: Clang and ccache
+/// go by the name that they are called by.
+void find_behind(const char* link, Words argv, Path& found) {
+  Path real;
+  real.add_target_of(link);
+  if (!permits(real.c_str(), F_OK)) return static_cast<void>(found.add(link));  // deleted, or only in memory
+  const char* name = count(argv) > 0 ? argv[0] : "";
+  Path called;
+  if (std::strchr(name, '/') != nullptr) {
+    called.add(name);
+  } else {
+    find_on_path(name, called);
+  }
+  Path behind_called;
+  add_real_path(called.c_str(), behind_called);
+  found.add(equal(behind_called.c_str(), real.c_str()) ? called.c_str() : real.c_str());
+}
+
 /// Writes LD_PRELOAD's entry with the libraries of others, and ours last if it is wanted: some must be first.
 void write_preload(char* entry, const char* libraries, bool with_ours) {
   char* const first = stpcpy(entry, kPreloadEntry);
@@ -145,16 +163,23 @@ const char* shim_for(const char* path, Words argv, Words environment) {
   return goes_to_shim && permits(shim, X_OK) ? shim : nullptr;
 }
 
+constexpr Starter kByKernel{[](const void*, const char* program, Words argv, Words environment) {
+  return static_cast<int>(syscall(SYS_execve, program, argv, environment));
+}};
+
 /// A compiler that a static program started, or the shell that evaluated `env`, is caught as it loads.
 void catch_this_process(Words argv, Words environment) {
   const auto* path =
       reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // NOLINT(performance-no-int-to-ptr)
-  const char* shim = path != nullptr ? shim_for(path, argv, environment) : nullptr;
+  if (path == nullptr) return;
+  Path found;
+  if (starts_with(path, "/dev/fd/")) {  // started by a descriptor, which may be closed by now
+    find_behind("/proc/self/exe", argv, found);
+    path = found.c_str();
+  }
+  const char* shim = shim_for(path, argv, environment);
   if (shim == nullptr) return;
-  const Starter starter{[](const void*, const char* program, Words words, Words variables) {
-    return static_cast<int>(syscall(SYS_execve, program, words, variables));
-  }};
-  start_shim(starter, shim, path, argv, environment);
+  start_shim(kByKernel, shim, path, argv, environment);
 }
 
 [[gnu::constructor]] void on_load(int, char** argv, char** environment) {
@@ -196,6 +221,19 @@ int redirect(const Starter& starter, const char* program, Words argv, Words envi
   const bool with_library = can_take_library(path, environment);
   errno = error_before;
   return start_with_settings(starter, program, argv, environment, with_library);
+}
+
+int redirect_at(const Starter& starter, int directory, const char* name, Words argv, Words environment) {
+  Path path;
+  if (*name == '/' || directory < 0) {
+    path.add(name);
+  } else if (*name == '\0') {
+    find_behind(Path().add_descriptor(directory).c_str(), argv, path);
+  } else {
+    path.add_target_of(Path().add_descriptor(directory).c_str()).add("/").add(name);
+  }
+  const bool goes_to_shim = own_path != nullptr && shim_for(path.c_str(), argv, environment) != nullptr;
+  return redirect(goes_to_shim ? kByKernel : starter, path.c_str(), argv, environment);
 }
 
 char* with_settings_restored(const char* command) {

@@ -44,6 +44,10 @@ struct Starter {
 /// Starts `program`, or the shim in its place, with an environment that keeps the library where it can go.
 int redirect(const Starter& starter, const char* program, Words argv, Words environment);
 
+/// Likewise for `name` in an open `directory`, or with no name for the file that is open under that number.
+/// `starter` has to know the program itself, and is not used for the shim.
+int redirect_at(const Starter& starter, int directory, const char* name, Words argv, Words environment);
+
 /// For `system` and `popen`, which take the process's own environment: a command from `malloc` that puts
 /// back what was cleared from it and then runs `command`. Null if nothing is missing.
 char* with_settings_restored(const char* command);

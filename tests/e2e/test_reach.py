@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from sandbox import SHIM, need, notes, toolkits
+from sandbox import SHIM, need, need_path, notes, toolkits
 
 CALL = "--dryrun -c k.cu -arch=sm_20"  # which no toolkit accepts
 ABSENT = "/usr/local/cuda-8.0"
@@ -16,6 +16,7 @@ NEEDS_DEFINE = "#ifndef WANTED\n#error the define is missing\n#endif\nint main(v
 STARTER = r"""
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <libgen.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,7 @@ int main(int argc, char** argv) {
 #define WAY(name) if (strcmp(argv[1], name) == 0)
 
   WAY("kept") execv(v[0], v);
+  WAY("kept-open") fexecve(open(v[0], O_RDONLY | O_CLOEXEC), v, environ);
   environ = bare;
   WAY("execl") execl(v[0], v[0], v[1], v[2], NULL);
   WAY("execle") execle(v[0], v[0], v[1], v[2], NULL, bare);
@@ -37,6 +39,11 @@ int main(int argc, char** argv) {
   WAY("execve") execve(v[0], v, bare);
   WAY("execvp") execvp("gcc", v);
   WAY("execvpe") execvpe("gcc", v, bare);
+  WAY("fexecve") fexecve(open(v[0], O_RDONLY | O_CLOEXEC), v, bare);
+  WAY("execveat") execveat(AT_FDCWD, v[0], v, bare, 0);
+  WAY("execveat-file") execveat(open(v[0], O_PATH), "", v, bare, AT_EMPTY_PATH);
+  WAY("execveat-folder") execveat(open(dirname(strdup(v[0])), O_PATH), strrchr(v[0], '/') + 1, v, bare, 0);
+  WAY("execveat-no-link") execveat(AT_FDCWD, realpath(v[0], 0), v, bare, AT_SYMLINK_NOFOLLOW);
   WAY("vfork") if (vfork() == 0) execve(v[0], v, bare), _exit(1);
   WAY("posix_spawn") posix_spawn(&child, v[0], 0, 0, v, bare);
   WAY("posix_spawnp") posix_spawnp(&child, "gcc", 0, 0, v, bare);
@@ -54,6 +61,11 @@ WAYS = [
     "execve",
     "execvp",
     "execvpe",
+    "fexecve",
+    "execveat",
+    "execveat-file",
+    "execveat-folder",
+    "execveat-no-link",
     "vfork",
     "posix_spawn",
     "posix_spawnp",
@@ -81,10 +93,38 @@ def test_every_way_to_start_a_program_is_caught_in_a_cleared_environment(box):
         under_run(box, command, "--set defines=WANTED")
 
 
+def test_a_program_that_a_descriptor_starts_passes_the_library_on(box):
+    box.write("starter.c", STARTER)
+    box.write("it.c", NEEDS_DEFINE)
+    box.run("gcc starter.c -o starter")
+    for way in ("fexecve", "execveat-folder"):
+        under_run(box, f"./starter {way} /bin/sh -c 'gcc -c it.c'", "--set defines=WANTED")
+
+
+def test_a_projects_own_program_with_a_compilers_name_runs_once_as_it_was_called(box):
+    box.write("own.c", '#include <stdio.h>\nint main(int n, char** v) { while (*v) printf("%s ", *v++); }\n')
+    (box.work / "bin").mkdir()
+    box.run("gcc own.c -o own")
+    names = ["./cc", "./c++", "./cc-1", "bin/gcc", "bin/foo-cc", "bin/bench-clang", "bin/nvcc", "bin/ptxas"]
+    for name in names:
+        shutil.copy(box.work / "own", box.work / name)
+    script = ["sh", "-ec", "; ".join(f"{name} -c it.c -I{ABSENT}/include" for name in names)]
+    assert under_run(box, script, "--set defines=WANTED").stdout == box.run(script).stdout
+
+
+def test_a_compiler_is_caught_under_a_link_of_any_compilers_name(box):
+    box.write("it.c", NEEDS_DEFINE)
+    conda = need_path("TEST_GXX16")
+    for index, compiler in enumerate([need("gcc"), need("clang"), conda.with_name(conda.name.replace("g++", "cc"))]):
+        (box.work / f"cc-{index}").symlink_to(compiler)
+        under_run(box, f"sh -c './cc-{index} -E it.c'", "--set defines=WANTED")
+
+
 def test_a_static_program_cannot_hide_a_compiler_that_is_installed(box):
     box.write("starter.c", STARTER)
     box.run("gcc -static starter.c -o starter")
     assert migrated(under_run(box, f"./starter kept {box.toolkit.programs}/nvcc {CALL}"))
+    assert migrated(under_run(box, f"./starter kept-open {box.toolkit.programs}/nvcc {CALL}"))
     said = notes(under_run(box, f"./starter kept {ABSENT}/bin/nvcc {CALL}", status=1))
     assert "cannot be loaded into ./starter" in said[-1]
 

@@ -16,6 +16,30 @@ TEST_CASE("a host compiler is known by its name, with any prefix and version") {
     CHECK_FALSE(hook::is_host_compiler_name(name));
 }
 
+TEST_CASE("a program is not taken for a compiler by its name or its neighbours") {
+  const Scratch scratch;
+  const std::string shell = os::read_file("/bin/sh").value();
+  const auto is_caught = [&](const char* name, const std::string& content) {
+    const fs::path path = scratch.write(name, content);
+    fs::permissions(path, fs::perms::owner_all);
+    return hook::is_caught(hook::kCatchCompilers, path.c_str());
+  };
+  scratch.write("lib/gcc/x86_64-linux-gnu/12/cc1", "");
+  for (const char* name : {"cc", "c++", "g++", "cc-1", "bin/cc", "bin/gcc", "bin/foo-cc", "bin/bench-clang",
+                           "bin/nvcc", "bin/cicc", "bin/ptxas"})
+    CHECK_MESSAGE(!is_caught(name, shell), name);
+  CHECK(is_caught("gcc-bin/13/x86_64-pc-linux-gnu-c++", shell + "COLLECT_GCC_OPTIONS"));
+  CHECK(is_caught("llvm20/bin/clang-20", shell));
+
+  CHECK(!is_caught("ccache", shell));
+  for (const char* target : {"ccache", "llvm20/bin/clang-20"}) {
+    const fs::path link = scratch.path() / "linked-cc";
+    fs::create_symlink(target, link);
+    CHECK(hook::is_caught(hook::kCatchCompilers, link.c_str()));
+    fs::remove(link);
+  }
+}
+
 TEST_CASE("an nvcc is absent only where its whole toolkit is") {
   const Scratch scratch;
   CHECK(hook::is_absent_nvcc((scratch.path() / "cuda-8.0/bin/nvcc").c_str()));
