@@ -7,6 +7,7 @@
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -15,22 +16,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "os/environment.hpp"
 #include "os/invocation.hpp"
-
-#if __has_include(<boost/process/v1/child.hpp>)
-#include <boost/process/v1/args.hpp>
-#include <boost/process/v1/child.hpp>
-#include <boost/process/v1/exe.hpp>
-#include <boost/process/v1/extend.hpp>
-namespace bp = boost::process::v1;
-#else
-#include <boost/process/args.hpp>
-#include <boost/process/child.hpp>
-#include <boost/process/exe.hpp>
-#include <boost/process/extend.hpp>
-namespace bp = boost::process;
-#endif
 
 namespace shim::os {
 
@@ -104,30 +90,70 @@ std::vector<pid_t> present_children() {
 
 Duration duration_of(timeval time) { return std::chrono::seconds(time.tv_sec) + Duration(time.tv_usec); }
 
-/// `in_child` runs between the fork and the exec.
+/// The times of a child's own children are in its sum, and the kernel counts against the limit by samples.
+bool met_cpu_limit(int wait_status, Duration cpu_time) {
+  if (wait_status == 0) return false;
+  const auto limit = cpu_limit_of(getpid());
+  return shell_status(wait_status) == 128 + SIGXCPU || (limit && cpu_time >= *limit / 10 * 9);
+}
+
+/// The entries of this process's environment that stay, and then `added`, which gets the new ones.
+std::vector<const char*> changed_environment(const EnvironmentChanges& changes, Strings& added) {
+  std::vector<const char*> entries;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    if (!changes.contains(std::string(*entry, std::strcspn(*entry, "=")))) entries.push_back(*entry);
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) added.push_back(cat(name, '=', *value));
+  }
+  for (const std::string& entry : added) entries.push_back(entry.c_str());
+  entries.push_back(nullptr);
+  return entries;
+}
+
+/// Neither Boost.Process nor posix_spawn will do. The child has to ask for a signal at its parent's death,
+/// for which posix_spawn has no attribute, and Boost.Process runs such code only after a full fork, with a
+/// pipe for errors. Its waiting gives no resource usage either.
+///
+/// `in_child` runs before the exec, in this process's memory: it may only make system calls.
 template <class Setup>
-pid_t spawn(const Invocation& invocation, Setup in_child) {
+[[gnu::noinline]] pid_t vfork_and_exec(const char* program, const char* const* argv,
+                                       const char* const* environment, const Setup& in_child,
+                                       volatile int& error) {
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  const pid_t id = vfork();
+  if (id == 0) {
+    in_child();
+    execve(program, const_cast<char* const*>(argv), const_cast<char* const*>(environment));
+    error = errno;
+    _exit(Error::kNotFound);
+  }
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  if (id < 0) error = errno;
+  if (id > 0 && error != 0) TEMP_FAILURE_RETRY(waitpid(id, nullptr, 0));
+  return id;
+}
+
+template <class Setup>
+pid_t spawn(const Invocation& invocation, const Setup& in_child) {
   const auto program = find_program_for(invocation);
   if (!program) throw cannot_run(invocation, ENOENT);
-  const auto prepare = [&](auto& executor) {
-    in_child();
-    change_environment(invocation.environment);
-    executor.env = environ;
-    const_cast<char**>(executor.cmd_line)[0] = const_cast<char*>(invocation.argv[0].c_str());
-  };
-  const Strings arguments(invocation.argv.begin() + 1, invocation.argv.end());
-  std::error_code error;
-  bp::child child(bp::exe = program->native(), bp::args = arguments, bp::extend::on_exec_setup = prepare,
-                  error);
-  const pid_t id = child.id();
-  child.detach();
-  if (error.value() == ENOEXEC) {  // a script without #!, as a shell takes it
-    Invocation script{{"/bin/sh", *program}, invocation.environment};
-    script.argv.insert(script.argv.end(), arguments.begin(), arguments.end());
-    return spawn(script, in_child);
+  Strings added;
+  const std::vector<const char*> environment = changed_environment(invocation.environment, added);
+  std::vector<const char*> argv;
+  argv.reserve(invocation.argv.size() + 2);
+  for (const std::string& word : invocation.argv) argv.push_back(word.c_str());
+  argv.push_back(nullptr);
+
+  volatile int error = 0;
+  pid_t id = vfork_and_exec(program->c_str(), argv.data(), environment.data(), in_child, error);
+  if (error == ENOEXEC) {  // a script without #!, as a shell takes it
+    error = 0;
+    argv[0] = program->c_str();
+    argv.insert(argv.begin(), "/bin/sh");
+    id = vfork_and_exec(argv[0], argv.data(), environment.data(), in_child, error);
   }
-  if (error) throw cannot_run(invocation, error.value());
-  if (id <= 0) throw cannot_run(invocation, EMFILE);  // the library does not report that it got no pipe
+  if (error != 0) throw cannot_run(invocation, error);
   return id;
 }
 
@@ -161,7 +187,7 @@ Child::Child(const Invocation& invocation, Reach reach, Hold hold)
   const pid_t parent = getpid();
   id_ = spawn(invocation, [this, parent] {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) std::raise(SIGKILL);
+    if (getppid() != parent) kill(getpid(), SIGKILL);
     output_.redirect_this_process();
     blocked_.restore();
   });
@@ -187,11 +213,10 @@ std::optional<Exit> Child::wait(Duration timeout, int input) {
   const bool has_ended = wait4(id_, &status, WNOHANG, &usage) == id_;
   output_.read_available();  // and no more, since a daemon may keep the other end
   if (!has_ended) return std::nullopt;
-  return Exit{status,
-              was_interrupted_,
-              duration_of(usage.ru_utime) + duration_of(usage.ru_stime),
-              {static_cast<std::uint64_t>(usage.ru_maxrss) << 10U},
-              output_.take()};
+  const Duration cpu_time = duration_of(usage.ru_utime) + duration_of(usage.ru_stime);
+  const ByteSize largest_process{static_cast<std::uint64_t>(usage.ru_maxrss) << 10U};
+  return Exit{status,          was_interrupted_, cpu_time,
+              largest_process, output_.take(),   met_cpu_limit(status, cpu_time)};
 }
 
 Exit Child::wait() {

@@ -18,6 +18,7 @@ struct Exit {
   Duration cpu_time = {};
   ByteSize largest_process = {};  ///< the peak of the child, or of one that it waited for
   Printed printed = {};           ///< what was held back
+  bool met_cpu_limit = false;     ///< it failed with its CPU time used up, so a kill does not point to memory
 };
 
 class SignalWitness;

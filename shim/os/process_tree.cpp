@@ -1,6 +1,7 @@
 #include "os/process_tree.hpp"
 
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -63,6 +64,19 @@ std::optional<Process> describe_process(pid_t id) {
                  page * number(resident_pages),
                  ticks(user_ticks) + ticks(system_ticks),
                  fields[state] == "R"};
+}
+
+std::optional<Duration> cpu_limit_of(pid_t id) {
+  rlimit limit{};
+  if (prlimit(id, RLIMIT_CPU, nullptr, &limit) != 0 || limit.rlim_cur > INT32_MAX) return std::nullopt;
+  return std::chrono::seconds(limit.rlim_cur);
+}
+
+bool is_near_cpu_limit(const Process& process) {
+  const auto limit = cpu_limit_of(process.id);
+  const Duration tick = Duration(std::chrono::seconds(1)) / sysconf(_SC_CLK_TCK);
+  return limit &&
+         tick * static_cast<std::int64_t>(process.cpu_ticks) + std::chrono::milliseconds(500) >= *limit;
 }
 
 std::vector<Process> descendants(const std::vector<pid_t>& strangers) {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include "base/duration.hpp"
 #include "os/files.hpp"
 
 namespace shim::os {
@@ -18,6 +19,11 @@ struct Process {
 
 /// None for a process that has ended, even if nobody has collected it yet.
 std::optional<Process> describe_process(pid_t id);
+
+/// The CPU time at which the kernel ends a process, as by `ulimit -t`.
+std::optional<Duration> cpu_limit_of(pid_t id);
+/// Whether it could meet that limit within half a second.
+bool is_near_cpu_limit(const Process& process);
 
 /// What lives below this process, parents before their children. It leaves out the `strangers` with theirs,
 /// and daemons, which have a session of their own.

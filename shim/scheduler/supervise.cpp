@@ -63,6 +63,8 @@ class WatchedRun {
     std::vector<os::Process> large = tree;
     std::erase_if(large, [](const os::Process& process) { return process.resident < kSmallestVictim; });
     kills_.watch(large);
+    // A wrapper may have set a limit that this process does not have.
+    neared_cpu_limit_ = neared_cpu_limit_ || std::ranges::any_of(tree, os::is_near_cpu_limit);
     ByteSize used;
     for (const os::Process& process : tree) used = used + process.resident;
     const bool may_go_on = slot_.update(used, progress_.is_blocked(tree));
@@ -74,7 +76,8 @@ class WatchedRun {
     outcome_.exit = std::move(exit);
     outcome_.last_run = uptime() - start_;
     if (outcome_.exit.wait_status == 0 && !child_.was_interrupted()) return Result::ended;
-    const bool may_run_again = !child_.was_interrupted() && was_killed();
+    outcome_.exit.met_cpu_limit |= neared_cpu_limit_;
+    const bool may_run_again = !child_.was_interrupted() && !outcome_.exit.met_cpu_limit && was_killed();
     child_.kill_leftovers();
     return may_run_again ? Result::killed : Result::ended;
   }
@@ -86,7 +89,7 @@ class WatchedRun {
     slot_.refresh();
     if (slot_.claim().site == Claim::Site::cluster) return false;
     if (slot_.is_driving()) return shows_kill && WIFSIGNALED(exit.wait_status);  // each step sees to itself
-    const std::string printed = exit.printed.errors + exit.printed.output;
+    const std::string printed = os::excerpt(exit.printed);
     return shows_kill || kills_.saw_a_kill() ||
            std::ranges::any_of(kKillMessages, [&](auto message) { return has_substring(printed, message); });
   }
@@ -107,6 +110,7 @@ class WatchedRun {
   os::Child child_;
   os::KillWatch kills_;
   ProgressWatch progress_;
+  bool neared_cpu_limit_ = false;
   Outcome outcome_;
 };
 

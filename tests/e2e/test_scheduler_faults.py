@@ -7,6 +7,7 @@ import subprocess
 import time
 
 import pytest
+from sandbox import need
 from scheduled import (
     TWO_TARGETS,
     events,
@@ -21,7 +22,6 @@ from scheduled import (
     wait_until,
     with_fake_steps,
 )
-from sandbox import need
 
 
 @pytest.fixture
@@ -159,6 +159,19 @@ def test_state_that_is_no_file_is_harmless(fake, make):
 def test_directories_that_cannot_be_made_are_harmless(fake):
     nowhere = "/dev/null/nowhere"
     assert_compiles_quietly(fake, env={"XDG_STATE_HOME": nowhere, "NVCC_SHIM_RUNTIME_DIR": nowhere})
+
+
+@pytest.mark.parametrize(("outside", "inside"), [("ulimit -t 1;", ""), ("", "ulimit -t 1;"), ("ulimit -St 1;", "")])
+def test_a_step_that_meets_its_limit_of_cpu_time_is_not_run_again(fake, outside, inside):
+    spin = {"FIRST": f"ulimit -c 0; {inside} while :; do :; done"}
+    result = fake.run(["sh", "-c", f"{outside} nvcc -c k.cu"], env=spin, status=None)
+    assert result.returncode != 0 and "memory" not in result.stderr
+    assert len(started(fake)) == 1
+
+
+def test_a_step_that_is_killed_far_from_its_limit_of_cpu_time_is_run_again(fake):
+    result = fake.run(["sh", "-c", "ulimit -t 100; nvcc -c k.cu"], env={"FIRST": "mkdir once && kill -9 $$"})
+    assert "lack of memory" in result.stderr
 
 
 def test_a_file_size_limit_is_harmless(fake):
