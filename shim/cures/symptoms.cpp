@@ -2,10 +2,17 @@
 
 #include <set>
 
+#include "cures/wording.hpp"
+
 namespace shim::cures {
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
+
+constexpr std::size_t kMostBytesRead = std::size_t{16} << 20U;
+constexpr std::size_t kMostBytesKept = std::size_t{1} << 20U;
+constexpr std::size_t kLongestContext = 65536;
+constexpr std::size_t kLongestDiagnosticLine = 4096;
 
 /// Without the escape sequences for colours (CSI) and links (OSC).
 std::string without_escapes(std::string_view text) {
@@ -27,10 +34,27 @@ std::string without_escapes(std::string_view text) {
   return plain;
 }
 
-std::string with_plain_quotes(std::string text) {
-  for (const char* quote : {"\"", "`", "\u2018", "\u2019", "\u201C", "\u201D", "\u00AB", "\u00BB"})
-    text = replace_all(std::move(text), quote, "'");
-  return text;
+/// A line's end stays, since it names the warning.
+std::string without_long_middle(std::string line) {
+  constexpr std::size_t kHalf = kLongestDiagnosticLine / 2;
+  if (line.size() > kLongestDiagnosticLine) line.replace(kHalf, line.size() - 2 * kHalf, " ... ");
+  line.shrink_to_fit();
+  return line;
+}
+
+/// Takes the next line that is not empty off `text`, and makes it plain. Empty at the end.
+std::string take_plain_line(std::string_view& text) {
+  std::string line;
+  while (line.empty() && !text.empty()) {
+    const auto* const end =
+        std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; });
+    line = without_long_middle(without_escapes({text.begin(), end}));
+    text = {end == text.end() ? end : end + 1, text.end()};
+  }
+  for (const char* quote : {"\"", "`", "\u2018", "\u2019"}) {
+    if (has_substring(line, quote)) line = replace_all(std::move(line), quote, "'");
+  }
+  return line;
 }
 
 /// The first severity in a line is its own; any other is quoted text.
@@ -100,9 +124,7 @@ bool says_undeclared(std::string_view line) {
       "ndefined",       "undeclared",      "not declared",         "not been declared", "no member",
       "not a member",   "not name a",      "unknown type",         "no type named",     "no template named",
       "not a template", "incomplete type", "implicit declaration", "not defined",       "has no '"};
-  // A compiler that speaks another language states no severity that is known here.
-  return severity_of(line) == Severity::unstated ||
-         std::ranges::any_of(kPhrases,
+  return std::ranges::any_of(kPhrases,
                              [line](std::string_view phrase) { return has_substring(line, phrase); });
 }
 
@@ -113,8 +135,6 @@ void add_subjects(std::string_view line, std::set<std::string>& found) {
   if (!says_undeclared(line)) return;
   auto parts = quoted_parts(line);
   parts.resize(std::min(parts.size(), kMostQuotes));
-  if (has_substring(line, "undefined symbol: ") || has_substring(line, "undefined hidden symbol: "))
-    parts = {line.substr(line.rfind(": ") + 2)};
   // A class that lacks a member says nothing of a function by that name.
   const bool is_members_absence =
       has_substring(line, "member") && !has_substring(line, "namespace") && !has_substring(line, "of 'std'");
@@ -139,12 +159,35 @@ void add_base_class(const Diagnostic& diagnostic, std::set<std::string>& found) 
 }
 
 void add_missing(std::string_view line, std::set<std::string>& found) {
-  for (const char* pattern : {"error: {}: No such file or directory", "error: '{}' file not found",
-                              "cannot open source file '{}'"}) {
+  for (const char* pattern : {"error: {}: No such file or directory", "cannot open source file '{}'"}) {
     if (const auto header = find_message(pattern, line)) found.emplace(*header);
   }
-  for (const char* marker : {"cannot find -l", "unable to find library -l", "library not found: "}) {
-    if (has_substring(line, marker)) found.insert(cat("-l", text_after(line, marker, ": ")));
+  constexpr std::string_view kNoLibrary = "cannot find -l";
+  if (has_substring(line, kNoLibrary)) found.insert(cat("-l", text_after(line, kNoLibrary, ": ")));
+}
+
+/// In GNU's words and in its own, each first with its names demangled. `room` is what demangling may still
+/// add.
+Strings wordings_of(const Diagnostic& diagnostic, std::size_t& room) {
+  Strings wordings;
+  for (const std::string& line : {in_gnu_words(diagnostic).value_or(diagnostic.line), diagnostic.line}) {
+    if (contains(wordings, line)) continue;
+    if (std::string readable = room > 0 ? with_names_demangled(line) : line; readable != line) {
+      room -= std::min(room, readable.size());
+      wordings.push_back(without_long_middle(std::move(readable)));
+    }
+    wordings.push_back(line);
+  }
+  return wordings;
+}
+
+/// Only the first wording that has any of them counts, so that one error is not met twice.
+void add_messages(const Strings& patterns, const Strings& wordings, Strings& met) {
+  const std::size_t before = met.size();
+  for (auto line = wordings.begin(); line != wordings.end() && met.size() == before; ++line) {
+    for (const std::string& pattern : patterns) {
+      if (const auto text = find_message(pattern, *line)) met.emplace_back(*text);
+    }
   }
 }
 
@@ -162,22 +205,28 @@ void add_matches(const Strings& patterns, const Strings& sorted, Strings& met) {
 }  // namespace
 
 std::vector<Diagnostic> read_diagnostics(std::string_view output) {
-  const std::string text = with_plain_quotes(without_escapes(output));
+  output = output.substr(0, kMostBytesRead);
   std::vector<Diagnostic> diagnostics;
-  const auto lines = split(text, "\r\n");
+  std::size_t line_bytes = 0;
+  std::size_t context_bytes = 0;
   bool is_in_error = false;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::string_view line = lines[i];
+  for (std::string next = take_plain_line(output); !next.empty() && line_bytes < kMostBytesKept;) {
+    const std::string line = std::exchange(next, take_plain_line(output));
     const Severity severity = severity_of(line);
     // Clang shows source as it stands, with a caret in the next line.
-    const bool is_source = i + 1 < lines.size() && is_caret(lines[i + 1]);
+    const bool is_source = is_caret(next);
     const bool is_indented = line.starts_with(' ') || line.starts_with('\t') || line.starts_with(">>>");
     if (is_source || is_caret(line) || is_indented || severity == Severity::note) {
-      if (is_in_error) diagnostics.back().context += cat(line, '\n');
+      if (!is_in_error || context_bytes > kMostBytesKept ||
+          diagnostics.back().context.size() > kLongestContext)
+        continue;
+      diagnostics.back().context += cat(line, '\n');
+      context_bytes += line.size() + 1;
     } else if (severity == Severity::warning) {
       is_in_error = false;
     } else if (severity == Severity::error || !introduces_another(line)) {
-      diagnostics.push_back({std::string(line)});
+      diagnostics.push_back({line});
+      line_bytes += line.size() + sizeof(Diagnostic);
       is_in_error = true;
     }
   }
@@ -189,17 +238,19 @@ Evidence::Evidence(std::string_view output) {
   std::set<std::string> subjects;
   std::set<std::string> mentions;
   std::set<std::string> missing;
-  for (Diagnostic& diagnostic : read_diagnostics(output)) {
-    const std::string_view line = diagnostic.line;
-    add_subjects(line, subjects);
+  std::size_t room = kMostBytesKept;
+  for (const Diagnostic& diagnostic : read_diagnostics(output)) {
     add_base_class(diagnostic, subjects);
-    for (const char* marker : {"[-Werror=", "[-Werror,-W"}) {
-      if (has_substring(line, marker)) subjects.insert(cat("-W", text_after(line, marker, "=]")));
-    }
-    add_identifiers(line.substr(0, line.find("did you mean")), mentions);
     add_identifiers(diagnostic.context, mentions);
-    add_missing(line, missing);
-    if (lines.insert(diagnostic.line).second) lines_.push_back(std::move(diagnostic.line));
+    if (!lines.insert(diagnostic.line).second) continue;
+    for (const std::string_view line : lines_.emplace_back(wordings_of(diagnostic, room))) {
+      add_subjects(line, subjects);
+      for (const char* marker : {"[-Werror=", "[-Werror,-W"}) {
+        if (has_substring(line, marker)) subjects.insert(cat("-W", text_after(line, marker, "=]")));
+      }
+      add_identifiers(line.substr(0, line.find("did you mean")), mentions);
+      add_missing(line, missing);
+    }
   }
   mentions.insert(subjects.begin(), subjects.end());
   subjects_.assign(subjects.begin(), subjects.end());
@@ -212,18 +263,19 @@ Strings Evidence::met(const Symptoms& symptoms) const {
   add_matches(symptoms.names, subjects_, all);
   add_matches(symptoms.mentions, mentions_, all);
   add_matches(symptoms.missing, missing_, all);
-  for (const std::string& pattern : symptoms.messages) {
-    for (const std::string& line : lines_) {
-      if (const auto text = find_message(pattern, line)) all.emplace_back(*text);
-    }
+  for (const Strings& wordings : lines_) add_messages(symptoms.messages, wordings, all);
+  std::size_t bytes = 0;
+  for (auto one = all.begin(); one != all.end() && bytes < kMostBytesKept; ++one) {
+    *one = with_names_demangled(*one);
+    bytes += one->size();
   }
   std::set<std::string> seen;
   std::erase_if(all, [&seen](const std::string& one) { return !seen.insert(one).second; });
   return all;
 }
 
-std::optional<std::string_view> find_message(std::string_view pattern, std::string_view line) {
-  std::optional<std::string_view> captured;
+std::optional<MessageMatch> match_message(std::string_view pattern, std::string_view line) {
+  MessageMatch match;
   std::size_t first = kNowhere;
   std::size_t end = 0;
   for (bool captures = false;;) {
@@ -231,13 +283,21 @@ std::optional<std::string_view> find_message(std::string_view pattern, std::stri
     const std::string_view literal = pattern.substr(0, wildcard);
     const std::size_t at = literal.empty() && wildcard == kNowhere ? line.size() : line.find(literal, end);
     if (at == kNowhere) return std::nullopt;
-    if (captures) captured = line.substr(end, at - end);
+    if (captures) match.captures.push_back(line.substr(end, at - end));
     first = std::min(first, at);
     end = at + literal.size();
-    if (wildcard == kNowhere) return captured.value_or(line.substr(first, end - first));
+    if (wildcard == kNowhere) break;
     captures = pattern[wildcard] == '{';
     pattern.remove_prefix(wildcard + (captures ? 2 : 1));
   }
+  match.whole = line.substr(first, end - first);
+  return match;
+}
+
+std::optional<std::string_view> find_message(std::string_view pattern, std::string_view line) {
+  const auto match = match_message(pattern, line);
+  if (!match) return std::nullopt;
+  return match->captures.empty() ? match->whole : match->captures.back();
 }
 
 }  // namespace shim::cures

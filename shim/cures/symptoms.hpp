@@ -12,6 +12,8 @@ struct Diagnostic {
   std::string context = {};  ///< the source lines and notes that follow it
 };
 
+/// Its time and memory are bounded: it reads the first 16 MiB, keeps about 1 MiB each of lines and of
+/// context, and cuts the middle out of a very long line.
 std::vector<Diagnostic> read_diagnostics(std::string_view output);
 
 /// What a row of the table answers. `*` is a wildcard throughout, and any one entry is enough.
@@ -32,17 +34,25 @@ class Evidence {
  public:
   explicit Evidence(std::string_view output);
 
-  /// The names, headers and so on that show the symptoms, each once; none if they are absent.
+  /// The names, headers and so on that show the symptoms, each once and demangled; none if they are absent.
   Strings met(const Symptoms& symptoms) const;
 
  private:
-  Strings lines_;
-  Strings subjects_;  ///< sorted; a member also as `scope::name`
-  Strings mentions_;  ///< sorted
-  Strings missing_;   ///< sorted
+  std::vector<Strings> lines_;  ///< each in all its wordings, the best to show first
+  Strings subjects_;            ///< sorted; a member also as `scope::name`
+  Strings mentions_;            ///< sorted
+  Strings missing_;             ///< sorted
 };
 
-/// Finds `pattern` anywhere in `line`. Gives the text at its `{}`, or else all that it matched.
+struct MessageMatch {
+  std::string_view whole;
+  std::vector<std::string_view> captures;  ///< the text at each `{}`
+};
+
+/// Finds `pattern` anywhere in `line`. A wildcard takes as little as it can, but at the end all that is left.
+std::optional<MessageMatch> match_message(std::string_view pattern, std::string_view line);
+
+/// Likewise, and gives the text at its last `{}`, or else all that it matched.
 std::optional<std::string_view> find_message(std::string_view pattern, std::string_view line);
 
 }  // namespace shim::cures

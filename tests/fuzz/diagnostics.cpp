@@ -19,7 +19,9 @@ Strings diagnostics_seeds() {
   return {
       "k.cu(1): error: class \"cudaDeviceProp\" has no member \"clockRate\"\n  p.clockRate;\n    ^\n",
       "h.c:1:2: \33[31merror: \33[m\u2018cub::Max\u2019 undeclared [\33]8;;a\a-Werror=undef\33]8;;\a]\r\n",
-      "ld: cannot find -lnppi\nld.lld: error: undefined symbol: cudaThreadExit\n>>> referenced by a.o\n"};
+      "ld: cannot find -lnppi\nld.lld: error: undefined symbol: cudaThreadExit\n>>> referenced by a.o\n",
+      "mold: error: duplicate symbol: a.o: b.o: _ZN1a1fISt4pairIiiEEEvT_S3_\n",
+      "h.cpp:1:3: error: invalid operands to binary expression ('istream' and 'int')\ns == 0\n~ ^  ~\n"};
 }
 
 [[maybe_unused]] const bool kDiagnostics =

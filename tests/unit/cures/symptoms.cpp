@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "cures/wording.hpp"
 #include "testing.hpp"
 
 namespace shim {
@@ -86,7 +87,6 @@ TEST_CASE("a missing header or library is met") {
 TEST_CASE("only what is undeclared counts as a name") {
   CHECK(met({.names = {"uint32_t"}}, "t.cpp:1:2: error: cannot convert 'uint32_t' to 'char*'").empty());
   CHECK(met({.names = {"read"}}, "t.cpp:1:2: error: 'struct File' has no member named 'read'").empty());
-  CHECK(met({.names = {"old"}}, "t.c:1:2: Fehler: \u00BBold\u00AB nicht deklariert") == "old");
   CHECK(met({.names = {"-Wrestrict"}}, "t.c:1:2: error: overlap [-Werror=restrict]") == "-Wrestrict");
 }
 
@@ -103,6 +103,74 @@ TEST_CASE("an error is met whatever noise and colours surround it") {
     const std::string output = cat(before, "x\n", error, "\nx", before);
     CHECK_MESSAGE(met({.names = {"old"}}, output) == "old", output);
   }
+}
+
+TEST_CASE("the messages of other linkers are met in GNU ld's words, once each") {
+  const cures::Symptoms twice{.messages = {"multiple definition of '{}'", "duplicate symbol: {}"}};
+  for (const char* output : {"ld.gold: error: b.o: multiple definition of 'count'",
+                             "ld.lld: error: duplicate symbol: count\n>>> defined at a.c",
+                             "mold: error: duplicate symbol: liba.a(a.o): b.o: count"})
+    CHECK(met(twice, output) == "count");
+  for (const char* output :
+       {"ld.lld: error: undefined symbol: a::f(int)", "mold: error: undefined symbol: u.o: _ZN1a1fEi",
+        "ld.lld: error: ./libl.so: undefined reference to a::f(int) [--no-allow-shlib-undefined]"})
+    CHECK(met({.messages = {"undefined reference to '{}'"}}, output) == "a::f(int)");
+  CHECK(met({.messages = {"when making a PIE object"}},
+            "ld: m.o: relocation R_X86_64_32 against `.rodata' can not be used when making a shared object; "
+            "recompile with -fPIC")
+            .empty());
+}
+
+TEST_CASE("what Clang only points at is read from the source line") {
+  const cures::Symptoms compared{.messages = {"no match for 'operator{}' (operand types are 'std::*stream"}};
+  CHECK(met(compared,
+            "t.cpp:2:12: error: invalid operands to binary expression ('istream' (aka 'basic_istream<char>') "
+            "and 'int')\n"
+            "    2 |   return s != 0;\n"
+            "      |          ~ ^  ~\n") == "!=");
+  CHECK(met({.names = {"std::chrono"}},
+            "t.cpp:1:1: error: use of undeclared identifier 'std'\nstd::chrono::hours h;\n^\n") ==
+        "std::chrono");
+  CHECK(met({.names = {"thrust::*"}},
+            "t.cpp:1:20: error: unknown template name 'gone'\nstruct B : thrust::gone<int> {};\n"
+            "                   ^\n") == "thrust::gone");
+}
+
+TEST_CASE("Clang's deprecated name is the library's only if it is declared there") {
+  const cures::Symptoms symptoms{.messages = {"std::{}' is deprecated"}};
+  const auto declared_in = [](const char* header) {
+    return cat("t.cpp:1:6: error: 'auto_ptr<int>' is deprecated [-Werror,-Wdeprecated-declarations]\n",
+               header, ":287:7: note: 'auto_ptr<int>' has been explicitly marked deprecated here\n");
+  };
+  CHECK(met(symptoms, declared_in("/usr/include/c++/12/backward/auto_ptr.h")) == "auto_ptr<int>");
+  CHECK(met(symptoms, declared_in("src/c++/own.h")).empty());
+}
+
+TEST_CASE("a mangled name is met in either form, and given as in source") {
+  const char* output = "ld: x: hidden symbol `_Z6kernelPf' isn't defined";
+  CHECK(met({.messages = {"hidden symbol '{}'"}}, output) == "kernel(float*)");
+  CHECK(met({.names = {"_Z6*"}}, "nvlink error   : Undefined reference to '_Z6kernelPf' in 'k.o'") ==
+        "kernel(float*)");
+  CHECK(!met({.messages = {"hidden symbol '_Z"}}, output).empty());
+  CHECK(cures::with_names_demangled("_Z1fv, SIZE_Z1fv _Z9x _Z") == "f(), SIZE_Z1fv _Z9x _Z");
+}
+
+TEST_CASE("a name that doubles with each reference stays mangled") {
+  std::string name = "_Z1f1a1pIS_S_E";
+  for (const char digit : std::string_view("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    name += cat("S0_IS", digit, "_S", digit, "_E");
+  CHECK(cures::with_names_demangled(name) == name);
+}
+
+TEST_CASE("what is kept of many errors and of long lines is bounded") {
+  std::string output =
+      cat("t.c:1:2: error: '", std::string(3'000'000, 'x'), "' overlaps [-Werror=restrict]\n");
+  for (int i = 0; i < 30'000; ++i)
+    output += cat("t.c:1:2: error: 'name_", i, "' undeclared\n ", std::string(99, 'y'), '\n');
+  std::size_t kept = 0;
+  for (const auto& [line, context] : cures::read_diagnostics(output)) kept += line.size() + context.size();
+  CHECK(kept < 2'200'000);
+  CHECK(met({.names = {"-Wrestrict", "name_0"}}, output) == "-Wrestrict name_0");
 }
 
 TEST_CASE("a message gives the text at its braces") {
