@@ -34,6 +34,14 @@ def test_a_link_is_cured_with_every_linker(cuda13, linker):
         assert any(named in note for note in said), (cure, said)
 
 
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld", "mold"])
+def test_a_shared_library_is_not_cured_into_a_program(box, linker):
+    need(f"ld.{linker}")
+    box.write("text.c", LINK_SOURCES["text.c"])
+    box.run("gcc -fno-pie -c text.c")
+    assert "-no-pie" not in build(box, f"gcc -fuse-ld={linker} -shared text.o -o libtext.so", status=1).stderr
+
+
 def test_a_library_before_its_user_is_cured_with_gold(box):
     need("ld.gold")
     box.write("f.cpp", "int f(int) { return 0; }\n")
