@@ -10,16 +10,18 @@
 
 #include "base/error.hpp"
 #include "object/device_code.hpp"
+#include "object/elf.hpp"
 #include "os/files.hpp"
 
 namespace shim::audit {
 namespace {
 
-constexpr std::size_t kSniffedBytes = 4096;
 constexpr std::size_t kUnpackedAtOnce = 256 << 10;
 constexpr const char* kUnknownFormat =
     "not a 64-bit Linux object, library or program, nor a cubin, PTX or fat binary, nor a wheel, .deb, .rpm, "
     "zip or tar file";
+constexpr const char* kUnreadArchive =
+    "an archive of a kind that audit cannot read, or a damaged one; unpack it and audit the directory";
 
 bool has_extension(std::string_view name, std::initializer_list<std::string_view> extensions) {
   const std::string lower = lowercase(name);
@@ -27,18 +29,43 @@ bool has_extension(std::string_view name, std::initializer_list<std::string_view
                              [&](std::string_view extension) { return lower.ends_with(extension); });
 }
 
-/// Whether a file that was found, and not named, must be read or refused. Its name counts where its start
-/// cannot tell: most zip files are data, and a file may be cut before the end of its first bytes.
-bool is_worth_reading(std::string_view path, object::Bytes start) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  if (has_extension(name, {".whl", ".deb", ".rpm", ".conda", ".tar", ".cubin", ".fatbin", ".ptx"}))
+bool has_compression_suffix(std::string_view name) {
+  return has_extension(name, {".gz", ".bz2", ".xz", ".lzma", ".zst", ".zstd", ".lz4", ".lz", ".lzo", ".br"});
+}
+
+/// Some formats have no magic, as Brotli has none, and an archive may be encrypted or have lost its start.
+bool is_named_as_archive(const fs::path& path, object::Bytes file) {
+  const std::string name = path.filename();
+  // Unlike a.tar.gpg, a.tar.sha256 is text.
+  const auto is_binary = [](unsigned char byte) { return byte == 0 || byte > 0x7f; };
+  if (has_extension(path.stem().native(), {".tar"}) && !has_extension(name, {".sig"}) &&
+      std::ranges::any_of(file.substr(0, 64), is_binary))
     return true;
-  if (object::is_zip(start)) return has_extension(name, {".zip", ".egg", ".jar", ".nupkg", ".pt2"});
-  if (object::Bytes(ELFMAG).starts_with(start) || object::Bytes("!<arch>").starts_with(start))
-    return has_extension(name, {".so", ".o", ".a"}) || has_substring(name, ".so.") ||
-           has_substring(name, ".tar.");
-  return object::may_hold_device_code(start) || object::is_ar(start) || object::is_archive(start) ||
-         object::is_foreign_archive(start);
+  return has_compression_suffix(name) ||
+         has_extension(name,
+                       {".whl",  ".deb", ".rpm", ".conda", ".zip", ".egg",  ".jar",      ".nupkg", ".pt2",
+                        ".pyz",  ".pex", ".tar", ".tgz",   ".tbz", ".tbz2", ".txz",      ".tlz",   ".tzst",
+                        ".cpio", ".7z",  ".rar", ".cab",   ".iso", ".dmg",  ".squashfs", ".sqsh"});
+}
+
+/// A library may be cut before the end of its first bytes.
+bool is_named_as_code(const fs::path& path, object::Bytes file) {
+  const std::string name = path.filename();
+  if (has_extension(name, {".cubin", ".fatbin", ".ptx"})) return true;
+  return (object::Bytes(ELFMAG).starts_with(file) || object::Bytes("!<arch>").starts_with(file)) &&
+         (has_extension(name, {".so", ".o", ".a"}) || has_substring(name, ".so."));
+}
+
+/// Throws an Error if the first `size` bytes of a file are an archive, or end with one. The rest was read.
+void refuse_unread_archive(std::string_view name, object::Bytes file, std::size_t size) {
+  const object::Bytes front = file.substr(0, size);
+  if (object::starts_as_zip(front))
+    throw Error("truncated or damaged: the zip file's directory cannot be read");
+  if (object::starts_as_archive(front)) throw Error(kUnreadArchive);
+  const bool is_script = front.starts_with("#!") || (has_extension(name, {".run", ".sh", ".shar"}) &&
+                                                     !object::may_hold_device_code(file));
+  if (is_script ? object::script_has_payload(front) : object::program_has_payload(file, size))
+    throw Error("it carries an archive, as an installer does; extract that and audit the directory");
 }
 
 /// Through a nameless file, because one library can be larger than the free memory.
@@ -55,6 +82,18 @@ os::Descriptor unpack_member(object::Bytes start, object::ArchiveReader& archive
   if (!is_written)
     throw Error(cat("cannot unpack it: ", std::strerror(errno), "; set TMPDIR to a directory with room"));
   return file;
+}
+
+/// All of a small member, or else its first kUnpackedAtOnce bytes.
+std::string read_start(object::ArchiveReader& archive) {
+  constexpr std::size_t kPiece = 16 << 10;
+  std::string start;
+  while (start.size() < kUnpackedAtOnce) {
+    const object::Bytes piece = archive.read(kPiece);
+    if (piece.empty()) break;
+    start += piece;
+  }
+  return start;
 }
 
 /// Bare cubins and PTX files hold one image each, so those of one folder are judged together.
@@ -88,7 +127,7 @@ class Scanner {
     attempt(path, [&] {
       if (os::is_folder(path)) return scan_folder(path, os::real_path(path));
       const os::MappedFile file(path);
-      scan_bytes(path, file.bytes(), Origin::named);
+      scan_bytes({path, path, Origin::named}, file.bytes());
     });
     merge_loose_files(scan_.binaries, binaries_before);
     if (scan_.binaries.size() == binaries_before && scan_.unreadable.size() == unreadable_before)
@@ -101,6 +140,13 @@ class Scanner {
   /// A file that the user named must be one that we can read. One that we found need only have nothing to
   /// hide.
   enum class Origin { named, found };
+
+  struct Place {
+    std::string name;   ///< as it is reported
+    fs::path unpacked;  ///< the same, less the suffixes of the compression that was undone
+    Origin origin = Origin::found;
+    int depth = 0;  ///< counts the archives round the file
+  };
 
   template <class Action>
   void attempt(const std::string& name, Action action) {
@@ -122,23 +168,33 @@ class Scanner {
       attempt(entry, [&] {
         if (os::is_folder(entry)) scan_folder(entry, root);
         if (!os::is_plain_file(entry)) return;
-        const os::MappedFile file(entry);
-        if (is_worth_reading(entry.native(), file.bytes().substr(0, kSniffedBytes)))
-          scan_bytes(entry, file.bytes(), Origin::found);
+        scan_bytes({entry, entry}, os::MappedFile(entry).bytes());
       });
     }
   }
 
-  /// `depth` counts the archives round the file.
-  void scan_bytes(const std::string& name, object::Bytes file, Origin origin, int depth = 0) {
-    if (object::is_deb(file)) return scan_archive(name, object::deb_payload(file), Origin::named, depth + 1);
-    if (object::is_archive(file)) return scan_archive(name, file, origin, depth + 1);
-    if (file.empty()) throw Error("the file is empty");
-    if (!object::is_ar(file) && !object::may_hold_device_code(file)) throw Error(kUnknownFormat);
-    object::FatBinaries code =
-        object::is_ar(file) ? read_library(name, file, depth == 0) : object::read_device_code(file);
-    if (origin == Origin::named && !object::is_ar(file) && !object::can_read_device_code(file))
-      throw Error(kUnknownFormat);
+  void scan_bytes(const Place& place, object::Bytes file) {
+    if (object::is_deb(file))
+      return scan_archive({place.name, place.unpacked, Origin::named, place.depth},
+                          object::deb_payload(file));
+    if (object::is_stream_archive(file)) return scan_archive(place, file);
+    if (object::is_ar(file)) return add_binary(place.name, read_library(place.name, file, place.depth == 0));
+
+    // A program with a zip file at its end is both.
+    const auto zip = object::find_zip(file);
+    if (zip) scan_archive(place, *zip);
+    const object::Bytes front = zip ? zip->prefix : file;
+    refuse_unread_archive(place.unpacked.native(), file, front.size());
+    if (object::may_hold_device_code(front))
+      add_binary(place.name, object::read_device_code(object::is_elf(file) ? file : front));
+    if (zip || object::can_read_device_code(file)) return;
+
+    const bool is_archive = is_named_as_archive(place.unpacked, file);
+    if (is_archive || place.origin == Origin::named || is_named_as_code(place.unpacked, file))
+      throw Error(file.empty() ? "the file is empty" : is_archive ? kUnreadArchive : kUnknownFormat);
+  }
+
+  void add_binary(const std::string& name, object::FatBinaries code) {
     if (!code.empty()) scan_.binaries.push_back({name, object::after_device_link(std::move(code))});
   }
 
@@ -150,7 +206,7 @@ class Scanner {
       if (!member.content && !may_be_thin) throw Error("a thin archive is of no use away from its members");
       if (!member.content && !followed.insert(member.name).second) continue;
       attempt(cat(library, '(', member.name, ')'), [&] {
-        object::FatBinaries found = member.content ? read_member(*member.content)
+        object::FatBinaries found = member.content ? read_member(member.name, *member.content)
                                                    : read_thin_member(library.parent_path() / member.name);
         for (object::FatBinary& fat : found)
           code.push_back({std::move(fat.images), fat.stage, fat.offset, std::string(member.name)});
@@ -159,32 +215,37 @@ class Scanner {
     return code;
   }
 
-  static object::FatBinaries read_member(object::Bytes member) {
-    if (object::is_ar(member) || object::is_archive(member) || object::is_foreign_archive(member))
+  static object::FatBinaries read_member(std::string_view name, object::Bytes member) {
+    if (object::is_ar(member) || object::starts_as_archive(member) ||
+        (!object::is_elf(member) && (object::find_zip(member) || is_named_as_archive(name, member))))
       throw Error("an archive within a static library is not read; unpack it and audit the files");
+    refuse_unread_archive(name, member, member.size());
     return object::may_hold_device_code(member) ? object::read_device_code(member) : object::FatBinaries();
   }
 
   object::FatBinaries read_thin_member(const fs::path& path) {
     const os::MappedFile file(path);
-    return object::is_ar(file.bytes()) ? read_library(path, file.bytes(), false) : read_member(file.bytes());
+    return object::is_ar(file.bytes()) ? read_library(path, file.bytes(), false)
+                                       : read_member(path.native(), file.bytes());
   }
 
-  void scan_archive(const std::string& name, object::Bytes file, Origin origin, int depth) {
+  /// Every member is unpacked, since only its end shows whether it is a zip file.
+  template <class Archive>
+  void scan_archive(const Place& outer, const Archive& file) {
+    const int depth = outer.depth + 1;
     if (depth == 1) budget_ = object::UnpackingBudget(limits_);
     budget_.check_depth(depth);
     object::ArchiveReader archive(file, budget_);
     while (const auto member = archive.next()) {
-      // A compressed file stands for its content.
-      const std::string path = member->empty() ? name : cat(name, '/', *member);
-      const Origin member_origin = member->empty() ? origin : Origin::found;
-      attempt(path, [&] {
-        const object::Bytes start = archive.read(kSniffedBytes);
-        const bool is_wanted =
-            is_worth_reading(member->empty() ? fs::path(name).stem().native() : *member, start);
-        if (!is_wanted && member_origin == Origin::named) throw Error(kUnknownFormat);
-        if (is_wanted)
-          scan_bytes(path, os::MappedFile(unpack_member(start, archive)).bytes(), member_origin, depth);
+      Place place{cat(outer.name, '/', *member), *member, Origin::found, depth};
+      if (member->empty()) {  // a compressed file stands for its content
+        place = {outer.name, outer.unpacked, outer.origin, depth};
+        if (has_compression_suffix(place.unpacked.native())) place.unpacked.replace_extension();
+      }
+      attempt(place.name, [&] {
+        const std::string start = read_start(archive);
+        if (start.size() < kUnpackedAtOnce) return scan_bytes(place, start);
+        scan_bytes(place, os::MappedFile(unpack_member(start, archive)).bytes());
       });
     }
   }

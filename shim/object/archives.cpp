@@ -13,17 +13,11 @@
 namespace shim::object {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view kThinMagic = "!<thin>\n";
 constexpr std::size_t kStreamPiece = 256 << 10;
 constexpr std::int64_t kTarBlock = 512;
-
-bool starts_with_any(Bytes start, std::initializer_list<std::string_view> magics) {
-  return std::ranges::any_of(magics, [start](Bytes magic) { return start.starts_with(magic); });
-}
-
-bool is_rpm(Bytes start) { return start.starts_with("\xed\xab\xee\xdb"); }
+constexpr const char* kMoreFollows =
+    "more follows the end of the archive; unpack all of it and audit the directory";
 
 std::uint64_t leading_number(std::string_view field) {
   std::uint64_t number = 0;
@@ -101,7 +95,7 @@ bool has_content(archive_entry* entry) {
 
 }  // namespace
 
-bool is_ar(Bytes start) { return starts_with_any(start, {ARMAG, kThinMagic}); }
+bool is_ar(Bytes start) { return start.starts_with(ARMAG) || start.starts_with(kThinMagic); }
 
 bool is_deb(Bytes start) { return start.starts_with(ARMAG "debian-binary"); }
 
@@ -134,24 +128,6 @@ Bytes deb_payload(Bytes file) {
   throw Error("truncated or damaged: the package has no data.tar");
 }
 
-bool is_zip(Bytes start) { return start.starts_with("PK\3\4"); }
-
-bool is_archive(Bytes start) {
-  constexpr std::size_t kTarMagicAt = 257;
-  const bool is_tar = start.size() > kTarMagicAt && start.substr(kTarMagicAt).starts_with("ustar");
-  const bool is_cpio = starts_with_any(start, {"070701", "070702", "070707"});
-  const bool is_compressed = starts_with_any(
-      start, {"\x1f\x8b\x08", "\3757zXZ", "\x28\xb5\x2f\xfd", "\x04\x22\x4d\x18", "\x5d\0\0\x80\0"sv});
-  const bool is_bzip2 = start.starts_with("BZh") && start.find("1AY&SY") == 4;
-  return is_zip(start) || is_rpm(start) || is_tar || is_cpio || is_compressed || is_bzip2;
-}
-
-bool is_foreign_archive(Bytes start) {
-  // 7-Zip, RAR, cabinet, xar, SquashFS, lzip, lzop, compress
-  return starts_with_any(
-      start, {"7z\xbc\xaf", "Rar!\x1a", "MSCF\0"sv, "xar!", "hsqs", "LZIP", "\x89LZO", "\x1f\x9d\x90"});
-}
-
 void UnpackingBudget::check_depth(int depth) const {
   if (depth > limits_.depth) refuse_excess(cat("archives nest more than ", limits_.depth, " deep"));
 }
@@ -165,19 +141,32 @@ void UnpackingBudget::spend(std::uint64_t members, std::uint64_t bytes) {
   bytes_ += bytes;
 }
 
-ArchiveReader::ArchiveReader(Bytes file, UnpackingBudget& budget)
-    : budget_(budget), is_rpm_(is_rpm(file)), members_(is_zip(file) ? open_zip(file) : new_handle()) {
-  if (!is_zip(file)) {
-    open_stream(file);
-    return;
-  }
-  const Handle directory = open_zip(file);
+ArchiveReader::ArchiveReader(const Zip& zip, UnpackingBudget& budget)
+    : budget_(budget), members_(nullptr, archive_read_free) {
+  if (zip.archive.empty()) return;
+  const Handle directory = open_zip(zip.archive);
   while (archive_entry* entry = next_header(directory.get())) budget_.spend(1, declared_size(entry));
+  members_ = open_zip(zip.archive);
+}
+
+ArchiveReader::ArchiveReader(Bytes file, UnpackingBudget& budget)
+    : budget_(budget), is_rpm_(is_rpm(file)), members_(new_handle()) {
+  const Bytes frames = after_skippable_frames(file);
+  if (frames.empty()) throw Error("truncated: it has only skippable frames");
+  open_stream(frames);
+}
+
+std::int64_t ArchiveReader::Stream::advance() {
+  const la_ssize_t count = archive_read_data(decompressor.get(), buffer.data(), buffer.size());
+  if (count <= 0) return count;
+  const std::size_t last = buffer.find_last_not_of('\0', static_cast<std::size_t>(count) - 1);
+  if (last != std::string::npos) padding_at = size + static_cast<std::int64_t>(last) + 1;
+  size += count;
+  return count;
 }
 
 ArchiveReader::Handle ArchiveReader::new_handle() { return {archive_read_new(), archive_read_free}; }
 
-/// By the directory at its end, as installers read it. A truncated one has none.
 ArchiveReader::Handle ArchiveReader::open_zip(Bytes file) {
   Handle zip = new_handle();
   archive_read_support_format_zip_seekable(zip.get());
@@ -189,7 +178,7 @@ ArchiveReader::Handle ArchiveReader::open_zip(Bytes file) {
 /// One handle could both decompress and read members, but it would stop at the last member and so miss a cut
 /// after it.
 void ArchiveReader::open_stream(Bytes file) {
-  stream_ = std::make_unique<Stream>(Stream{new_handle(), std::string(kStreamPiece, '\0')});
+  stream_ = std::make_unique<Stream>(Stream{file, new_handle(), std::string(kStreamPiece, '\0')});
   archive* decompressor = stream_->decompressor.get();
   for (const auto support :
        {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
@@ -207,8 +196,7 @@ void ArchiveReader::open_stream(Bytes file) {
   const auto read_piece = [](archive* reader, void* source, const void** piece) {
     Stream& stream = *static_cast<Stream*>(source);
     *piece = stream.buffer.data();
-    const la_ssize_t size =
-        archive_read_data(stream.decompressor.get(), stream.buffer.data(), stream.buffer.size());
+    const la_ssize_t size = stream.advance();
     if (size < 0) archive_copy_error(reader, stream.decompressor.get());
     return size;
   };
@@ -223,13 +211,13 @@ bool ArchiveReader::is_single_file() const { return archive_format(members_.get(
 
 std::optional<std::string> ArchiveReader::next() {
   if (is_broken_) throw Error("truncated or damaged, so the rest of it cannot be unpacked");
-  if (!members_ || (archive_file_count(members_.get()) > 0 && is_single_file())) return std::nullopt;
-  while (archive_entry* entry = next_header(members_.get())) {
+  const bool is_done = !members_ || (archive_file_count(members_.get()) > 0 && is_single_file());
+  while (archive_entry* entry = is_done ? nullptr : next_header(members_.get())) {
     if (is_single_file()) {
       if (is_rpm_)
         throw Error("its payload is damaged, or is not plain cpio; unpack it and audit the directory");
       if (archive_filter_count(stream_->decompressor.get()) == 1)
-        throw Error("truncated or damaged: it is not the archive that it starts as");
+        throw Error("truncated or damaged, or compressed with settings that audit cannot undo");
       return "";
     }
     bytes_left_ = declared_size(entry);
@@ -239,7 +227,12 @@ std::optional<std::string> ArchiveReader::next() {
     const std::string_view name = path != nullptr && *path != '\0' ? path : "(no readable name)";
     return std::string(name.substr(name.starts_with("./") && name.size() > 2 ? 2 : 0));
   }
-  if (stream_) check_end();
+  if (!stream_) return std::nullopt;
+  if (!is_done) check_end();
+  // A decompressor stops in silence at what it does not know.
+  const auto used = static_cast<std::size_t>(archive_filter_bytes(stream_->decompressor.get(), -1));
+  const Bytes rest = stream_->file.substr(std::min(used, stream_->file.size()));
+  if (starts_as_archive(rest) || find_zip(rest)) throw Error(kMoreFollows);
   return std::nullopt;
 }
 
@@ -248,11 +241,12 @@ void ArchiveReader::check_end() {
   const bool is_tar = (archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
   if (is_tar && archive_filter_bytes(reader, 0) - archive_read_header_position(reader) < kTarBlock)
     throw Error("truncated: the tar file has no mark of its end");
-  archive* decompressor = stream_->decompressor.get();
-  while (const la_ssize_t size = archive_read_data(decompressor, stream_->buffer.data(), kStreamPiece)) {
-    if (size < 0) fail_to_unpack(decompressor);
+  while (const std::int64_t size = stream_->advance()) {
+    if (size < 0) fail_to_unpack(stream_->decompressor.get());
     budget_.spend(0, static_cast<std::uint64_t>(size));
   }
+  // It could be a second archive, as in an initramfs.
+  if (stream_->padding_at > archive_filter_bytes(reader, 0)) throw Error(kMoreFollows);
 }
 
 Bytes ArchiveReader::read(std::size_t most) {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/byte_size.hpp"
-#include "object/bytes.hpp"
+#include "object/archive_formats.hpp"
 
 struct archive;
 
@@ -25,12 +25,6 @@ bool is_deb(Bytes start);
 std::vector<LibraryMember> read_ar(Bytes file);
 /// The tar file that a Debian package installs.
 Bytes deb_payload(Bytes file);
-
-bool is_zip(Bytes start);
-/// Whether ArchiveReader takes it: a zip, tar, cpio or RPM file, or anything compressed.
-bool is_archive(Bytes start);
-/// Whether it is an archive or disk image that nothing here reads.
-bool is_foreign_archive(Bytes start);
 
 /// For each archive, together with those inside it. The largest wheels unpack to about 3 GiB.
 struct ArchiveLimits {
@@ -56,7 +50,9 @@ class UnpackingBudget {
 /// Goes through the plain files in an archive.
 class ArchiveReader {
  public:
-  /// A zip file is charged to the budget at once, from its directory; the others as they are read.
+  /// A zip file is charged to the budget at once, from its directory.
+  ArchiveReader(const Zip& zip, UnpackingBudget& budget);
+  /// For a file that `is_stream_archive`, which is charged as it is read.
   ArchiveReader(Bytes file, UnpackingBudget& budget);
 
   /// Moves on to the next member, if there is one, and returns its path. The path is empty for the content
@@ -70,8 +66,14 @@ class ArchiveReader {
 
   /// The content of a file that may be compressed, as libarchive's callback sees it.
   struct Stream {
+    Bytes file;
     Handle decompressor;
     std::string buffer;
+    std::int64_t size = 0;        ///< of what was read so far
+    std::int64_t padding_at = 0;  ///< where only zeros follow, so far
+
+    /// Fills the buffer, and returns the count of bytes: 0 at the end, and less on an error.
+    std::int64_t advance();
   };
 
   static Handle new_handle();
@@ -81,7 +83,7 @@ class ArchiveReader {
   void check_end();
 
   UnpackingBudget& budget_;
-  bool is_rpm_;
+  bool is_rpm_ = false;
   std::unique_ptr<Stream> stream_;  ///< none for a zip file
   Handle members_;
   std::uint64_t bytes_left_ = 0;  ///< of the current member's declared size

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import struct
+import zipapp
 import zipfile
 
 import pytest
@@ -219,6 +220,39 @@ def test_packages_are_read_whole_or_refused(bare, pack, way):
     bare.run("nvcc-shim audit --require 8.0 package")
     bare.write("package", (bare.work / "package").read_bytes()[:-4])
     assert "truncated" in bare.run("nvcc-shim audit --require 8.0 package", 2).stderr
+
+
+@pytest.mark.parametrize(
+    ("tool", "command"),
+    [
+        ("pzstd", "tar c k.ptx | pzstd"),
+        ("xz", "tar c k.ptx | xz --format=lzma -1"),
+        ("tar", "tar c --format=v7 k.ptx"),
+    ],
+)
+def test_archives_of_real_tools_are_found_by_their_content(bare, tool, command):
+    need(tool)
+    bare.write("k.ptx", PTX)
+    bare.run(["sh", "-c", f"mkdir d && ({command}) > d/p"])
+    wheel(bare, "d/w.whl", ["d/p"])
+    assert list(audit(bare, "d")) == ["d/p/k.ptx", "d/w.whl/pkg/d/p/k.ptx"]
+
+
+def test_a_zip64_file_after_a_program(bare, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 0)
+    bare.write("k.ptx", PTX)
+    wheel(bare, "w.whl", ["k.ptx"])
+    bare.run(["sh", "-c", "mkdir d && cat /bin/sh w.whl > d/app"])
+    assert list(audit(bare, "d")) == ["d/app/pkg/k.ptx"]
+
+
+def test_a_zipapp_is_read_and_an_installer_is_refused(bare):
+    bare.write("app/k.ptx", PTX)
+    bare.write("d/setup.run", "#!/bin/sh\nexit\n")
+    zipapp.create_archive(bare.work / "app", bare.work / "d/app", "/usr/bin/env python3", main="a:b")
+    assert list(audit(bare, "d")) == ["d/app/k.ptx"]
+    bare.run(["sh", "-c", "tar cz app >> d/setup.run"])
+    assert "d/setup.run: it carries an archive" in bare.run("nvcc-shim audit d", 2).stderr
 
 
 def test_a_wheel_keeps_names_that_are_not_ascii(bare):

@@ -16,6 +16,9 @@ audit::Scan scan_of(std::string_view content) {
 /// Straight from the heap, where AddressSanitizer sees the bounds that it cannot see in a mapped file.
 void read_in_place(std::string_view input) {
   try {
+    if (const auto zip = object::find_zip(input)) CHECK(input.starts_with(zip->prefix));
+    if (object::starts_as_archive(input)) object::after_skippable_frames(input);
+    object::program_has_payload(input, input.size());
     if (object::is_ar(input)) object::read_ar(input);
     if (object::may_hold_device_code(input)) object::read_device_code(input);
   } catch (const Error&) {
@@ -69,6 +72,10 @@ Strings audit_seeds() {
                         group({{"sm_80", cubin(80)}, {"compute_80", ptx}})),
           "!<thin>\n" + ar_header("a.o/", 1),
           zip({{"k.ptx", ptx}, {"k.cubin", cubin(90)}, {"w.whl", zip({{"a.so", samples::object("sm_80")}})}}),
+          "#!/bin/sh\n" + zip({{"k.ptx", ptx}}),
+          linked + zip({{"k.ptx", ptx}}),
+          pack(u32{0x184d2a50}, u32{0}) + bundle(kTar, kZstd, {{"k.ptx", ptx}}),
+          bundle(archive_write_set_format_v7tar, kPlain, {{"k.ptx", ptx}}),
           deb({{"a.so", linked}}),
           rpm(bundle(kCpio, kPlain, {{"k.ptx", ptx}})),
           bundle(kTar, kPlain, {{"a.a", library}})};

@@ -71,7 +71,7 @@ TEST_CASE("a directory yields each file with device code once") {
   const Scratch scratch;
   scratch.write("d/libx.so.1", object("sm_80"));
   scratch.write("d/host.so", elf({{".text", "host"}}));
-  scratch.write("d/weights.pt", "PK\3\4 data");
+  scratch.write("d/weights.pt", zip({{"data.pkl", "numbers"}}));
   scratch.write("d/empty", "");
   scratch.write("d/sub/p.WHL", zip({{"README", "text"}, {"p/c.so", object("sm_90")}}));
   fs::create_symlink("libx.so.1", scratch.path() / "d/libx.so");
@@ -124,7 +124,7 @@ TEST_CASE("a package cut at any byte is reported") {
 }
 
 TEST_CASE("what a package holds and cannot be read is reported") {
-  CHECK_CONTAINS(scanned(zip({{"k.7z", "7z\xbc\xaf"}})), "f/k.7z! not a 64-bit");
+  CHECK_CONTAINS(scanned(zip({{"k.7z", "7z\xbc\xaf"}})), "f/k.7z! an archive of a kind");
   CHECK_CONTAINS(scanned(zip({{"k.pyd", "MZ" + fat_binary("sm_80")}})), "f/k.pyd! it has device code");
   CHECK(scanned(zip({{"launcher.exe", "MZ"}, {"p.tar.d/__init__.py", ""}})) == "f:\n");
   for (const char* name : {"libk.so.1", "k.o", "k.cubin", "p.deb"})
@@ -134,6 +134,77 @@ TEST_CASE("what a package holds and cannot be read is reported") {
   CHECK_CONTAINS(scanned(archive({{"data.zip/", zip({{"a.so", "code"}})}})),
                  "f(data.zip)! an archive within");
   CHECK_CONTAINS(scanned(replace_all(zip({{"a.so", object("sm_80")}}), "code", "flip")), "CRC");
+}
+
+/// A file that was found and not named: in a directory, a zip file and a compressed tar file.
+void check_found(const std::string& name, const std::string& content, const std::string& expected) {
+  const Scratch scratch;
+  scratch.write("f/" + name, content);
+  for (const std::string& lines : {scanned(scratch, "f"), scanned(zip({{name, content}})),
+                                   scanned(bundle(kTar, kGzip, {{name, content}}))}) {
+    CHECK_CONTAINS(lines, expected);
+    CHECK(contains(lines, '!') == contains(expected, '!'));
+  }
+}
+
+TEST_CASE("a zip file is read whatever its name and whatever stands before it") {
+  const std::string wheel = zip({{"a.so", object("sm_80")}});
+  for (const std::string& prefix : Strings{"", "#!/usr/bin/env python3\n", "PK\7\10", "PK00", "MZ stub",
+                                           std::string(5000, '\1'), elf({{".text", "host"}})}) {
+    check_found("app", prefix + wheel, "f/app/a.so: [sm_80]\n");
+    check_found("app", prefix + wheel + "signature", "f/app/a.so: [sm_80]\n");
+    check_found("app.zip", prefix + wheel.substr(0, wheel.size() - 1), "f/app.zip! ");
+  }
+  check_found("app", object("sm_90") + wheel, "f/app/a.so: [sm_80]\nf/app: [sm_90]\n");
+  check_found("two", wheel + wheel, "f/two! ");
+  check_found("empty.zip", zip({}), "f:\n");
+  CHECK_CONTAINS(scanned(archive({{"app/", "text" + wheel}})), "f(app)! an archive within");
+}
+
+TEST_CASE("archives with an unusual start are read") {
+  const std::vector<Part> members = {{"a.so", object("sm_80")}};
+  const std::string skippable = pack(u32{0x184d2a5e}, u32{4}, u32{0});
+  const std::string block = packed(bundle(kTar, kPlain, members), Packing::lz4);
+  const std::string legacy_lz4 = pack(u32{0x184c2102}, static_cast<u32>(block.size())) + block;
+  std::string lzma = bundle(kTar, archive_write_add_filter_lzma, members);
+  lzma.replace(1, 4, pack(u32{1U << 20U}));
+  for (const std::string& package :
+       {skippable + skippable + bundle(kTar, kZstd, members),
+        skippable + bundle(kTar, archive_write_add_filter_lz4, members), legacy_lz4, lzma,
+        bundle(archive_write_set_format_cpio_bin, kPlain, members),
+        bundle(archive_write_set_format_v7tar, kPlain, members)})
+    check_found("p", package, "f/p/a.so: [sm_80]\n");
+  check_found("p", skippable, "f/p! truncated");
+}
+
+TEST_CASE("an archive that is not read is refused by name") {
+  const std::string tar = bundle(kTar, kGzip, {{"a.so", object("sm_80")}});
+  const std::string host = elf({{".text", "host"}});
+  const std::string windows = cat("MZ", std::string(58, '\0'), pack(u32{64}), "PE", std::string(22, '\0'));
+  for (const std::string& installer :
+       {"#!/bin/sh\nexit\n" + tar, std::string("#!/bin/sh\nexit\nH4sIAAAA\n"), host + tar, host + "hsqs",
+        host + std::string(999, '\0') + tar, windows + "7z\xbc\xaf", elf({{"pydata", "MEI\14\13\12\13\16"}}),
+        "#!/bin/sh\n" + tar + zip({{"README", "text"}})})
+    check_found("setup", installer, "f/setup! it carries an archive");
+  check_found("p", pack(char{19}, u32{96 << 10}, UINT64_MAX, char{0}) + "code",
+              "f/p! ");  // rare LZMA settings
+  check_found("setup.run", "exit\n" + tar, "f/setup.run! it carries an archive");
+  for (const char* name : {"p.tar.br", "p.tar.gpg", "p.TGZ", "p.zip", "p.zst", "p.iso"})
+    check_found(name, "\x8b\xff unknown", cat("f/", name, "! an archive of a kind"));
+  for (const char* name : {"p.tar.gz", "p.tgz"})
+    check_found(name, bundle(kRaw, kGzip, {{"p", "text"}}), cat("f/", name, "! an archive of a kind"));
+  for (const std::string& text : {bundle(kRaw, kGzip, {{"p", "text"}}), bundle(kTar, kGzip, {{"p", "text"}})})
+    check_found("p", text + zip({{"a.so", object("sm_80")}}), "f/p! more follows");
+  for (const WriterSetting format : {kTar, kCpio})
+    check_found("p", bundle(format, kPlain, {{"README", "text"}}) + tar, "f/p! more follows");
+}
+
+TEST_CASE("what only resembles an archive is passed over") {
+  check_found("p.tar.sha256", "0123abcd  p.tar\n", "f:\n");
+  check_found("build.sh", "#!/bin/sh\ntar xf p.tar\n", "f:\n");
+  check_found("unzip", elf({{".rodata", "PK\3\4 PK\1\2 PK\5\6"}}) + "signature", "f:\n");
+  check_found("mask", pack(u32{1U << 24U}, u32{1U << 8U}, u64{0}, u64{0}), "f:\n");
+  check_found("numbers", "\xc7\x71" + std::string(99, '\1'), "f:\n");
 }
 
 TEST_CASE("archives are held to their limits, inner ones included") {
