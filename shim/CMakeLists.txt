@@ -1,5 +1,5 @@
 set(Boost_USE_STATIC_LIBS ${NVCC_SHIM_STATIC})
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem program_options)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -51,7 +51,7 @@ precompile_common_headers(shim)
 target_compile_definitions(shim PRIVATE NVCC_SHIM_VERSION="${PROJECT_VERSION}")
 target_compile_options(shim PRIVATE -ffunction-sections -fdata-sections)
 target_link_libraries(shim PUBLIC
-  Boost::filesystem Boost::program_options dependencies nlohmann_json::nlohmann_json
+  Boost::program_options dependencies nlohmann_json::nlohmann_json
   Threads::Threads)
 target_include_directories(shim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 

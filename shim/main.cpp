@@ -13,7 +13,8 @@ int main(int argc, char** argv) {
     if (!words.empty() && words[0] == shim::hook::kCaughtFlag)
       shim::cli::enter_caught({words.begin() + 1, words.end()});
     // Links such as nvcc-13.0 are nvcc too.
-    if (name.starts_with("nvcc") && !shim::has_substring(name, "shim")) shim::cli::enter_as_nvcc({argv, argv + argc});
+    if (name.starts_with("nvcc") && !shim::has_substring(name, "shim"))
+      shim::cli::enter_as_nvcc({argv, argv + argc});
     return shim::cli::run_command_line(words);
   } catch (const shim::Error& error) {
     shim::os::say(error.what());

@@ -2,14 +2,14 @@
 # What ./dev installs, and how. Only Debian packages go outside the build directory.
 
 # libarchive-dev leaves out the libraries that a static libarchive needs.
-build_packages=(cmake g++ libacl1-dev libarchive-dev libboost-dev libboost-filesystem-dev libboost-program-options-dev
+build_packages=(cmake g++ libacl1-dev libarchive-dev libboost-dev libboost-program-options-dev
   libbz2-dev liblz4-dev liblzma-dev libxml2-dev libxxhash-dev libyaml-cpp-dev libzstd-dev lowdown make nettle-dev
   nlohmann-json3-dev pkgconf zlib1g-dev)
 test_packages=(autoconf automake bash-completion bzip2 ccache clang clangd doctest-dev fakeroot fish g++-11 gcc-multilib
   git lld mandoc meson mold musl-tools ninja-build perl redis-server rpm scons xz-utils zsh zstd)
 slow_test_packages=(binutils-aarch64-linux-gnu bubblewrap cpio debhelper debugedit iproute2 libarchive-tools lintian
   libopencv-highgui-dev makepkg pacman-package-manager qemu-user slurm-client slurmctld slurmd)
-aarch64_packages=(doctest-dev libacl1-dev libarchive-dev libboost-filesystem1.74-dev libboost-program-options1.74-dev
+aarch64_packages=(doctest-dev libacl1-dev libarchive-dev libboost-program-options1.74-dev
   libboost1.74-dev libbz2-dev libc6 libc6-dev libgcc-12-dev libgcc-s1 libicu-dev liblz4-dev liblzma-dev libstdc++-12-dev
   libstdc++6 libxml2-dev libxxhash-dev libyaml-cpp-dev libzstd-dev linux-libc-dev nettle-dev nlohmann-json3-dev
   zlib1g-dev)

@@ -74,8 +74,7 @@ advice:
     step: "set `CXX` to the compiler that `nvcc-shim doctor` names"
 
   - topic: Host compiler and C library
-    when: {cuda: ">=13"}
-    if: named-standard
+    when: {cuda: ">=13", not: {standard: none}}
     messages: ["'byte' is ambiguous"]
     example: 'error: "byte" is ambiguous'
     cause: "C++17, which Thrust and CUB need, has `std::byte`, and the project has a `byte` too"
@@ -131,8 +130,7 @@ advice:
     step: "choose one with `--set host.compiler=g++`"
 
   - topic: Linking
-    when: {cuda: ">=13"}
-    if: links-cuda
+    when: {cuda: ">=13", any: [{compiler: nvcc}, {word: "*cudart*"}]}
     messages: ["hidden symbol '_Z", "hidden symbol '*)'", "undefined hidden symbol: *(", "undefined reference to 'void *<*>(",
                "undefined symbol: *void *<*>("]
     example: "hidden symbol `_Z6kernelPf' isn't defined"

@@ -9,7 +9,7 @@ cures:
     example: "fatal error: thrust/version.h: No such file or directory"
     note: "CUDA 13 moved {} to include/cccl; searching there"
     allowed_if: {setting: host.cccl_headers=true}
-    search: cccl
+    actions: [search-cccl]
     port: |
       + CPPFLAGS += -I$(CUDA_HOME)/include/cccl
 
@@ -232,8 +232,7 @@ cures:
   # Before cub-debug-flag, whose overloads call these.
   - name: sorts-in-place
     summary: "One array as input and output of `cub::DeviceRadixSort`, where the toolkit's CUB takes the place of a bundled one"
-    when: {cuda: ">=12"}
-    only: cuda
+    when: {cuda: ">=12", language: cuda}
     note: "the toolkit's CUB cannot sort in place; giving such a sort a copy of its input"
     details: |
       Old CUB sorted in several passes through its scratch memory, and so forgave it. The copy comes from the stream's pool.
@@ -245,8 +244,7 @@ cures:
 
   - name: cub-debug-flag
     summary: "`debug_synchronous`, the last argument of `cub::DeviceReduce::Sum` and every other `cub::Device` function"
-    when: {cuda: ">=13"}
-    only: cuda
+    when: {cuda: ">=13", language: cuda}
     guess: true
     messages: ["no instance of*'cub::*Device*' matches the argument list"]
     example: 'no instance of function template "cub::DeviceReduce::Sum" matches the argument list'
@@ -258,8 +256,7 @@ cures:
 
   - name: cub-allocator
     summary: "The `debug` argument of `cub::CachingDeviceAllocator`, and the `Lock` and `Unlock` of its mutex"
-    when: {cuda: ">=12"}
-    only: c++
+    when: {cuda: ">=12", language: c++}
     names: [mutex::Lock, mutex::Unlock]
     messages: ["no instance of constructor*CachingDeviceAllocator", "no matching function*CachingDeviceAllocator("]
     example: 'no instance of constructor "cub::CachingDeviceAllocator::CachingDeviceAllocator" matches the argument list'

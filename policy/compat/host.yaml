@@ -87,7 +87,7 @@ cures:
   - name: fixed-address
     summary: "A prebuilt object or static library from before programs were position-independent by default"
     messages: ["can not be used when making a PIE object"]
-    tried_if: {not: {word: [-pie, -static-pie, "-Wl,*-pie*", "-specs=*hardened*"]}}
+    tried_if: {not: {word: [-shared, -pie, -static-pie, "-Wl,*-pie*", "-specs=*hardened*"]}}
     per_file: true
     example: "relocation R_X86_64_32 against `.rodata' can not be used when making a PIE object; recompile with -fPIE"
     note: "an object cannot go into a position-independent program; linking with -no-pie"
@@ -169,7 +169,7 @@ cures:
   - name: old-standard
     summary: "`throw(...)`, `register`, or a `byte`, `size` or `data` of the project's own, in a build that names no standard"
     when: {language: c++}
-    if: no-standard
+    tried_if: {standard: none}
     messages:
       - "dynamic exception specifications"
       - "does not allow 'register' storage class"
@@ -195,7 +195,7 @@ cures:
   - name: oldest-standard
     summary: "What C++11 broke, such as a stream that is compared with `NULL`, in a build that names no standard"
     when: {language: c++}
-    if: no-standard
+    tried_if: {standard: none}
     guess: true
     messages:
       - "'constexpr' needed for in-class initialization"
@@ -272,7 +272,7 @@ cures:
   - name: host-standard
     summary: "`-Xcompiler -std=c++11` with no `-std` for nvcc itself"
     when: {language: cuda}
-    if: host-standard
+    tried_if: {lacks: -std, not: {standard: none}}
     messages: ["/c++/*error", "/crt/*error"]
     example: "/usr/include/c++/12/type_traits:77:52: error: redefinition of 'constexpr const _Tp std::integral_constant<_Tp, __v>::value'"
     note: "nvcc now defaults to C++17, and only its host compiler was told otherwise; telling nvcc too"
@@ -297,7 +297,7 @@ cures:
   - name: narrowing
     summary: "A constant that does not fit its element of an array or struct, which C++ allowed before C++11"
     when: {language: c++}
-    if: no-standard
+    tried_if: {standard: none}
     messages: ["[-Wnarrowing]", "[-Wc++11-narrowing]"]
     example: "error: narrowing conversion of '255' from 'int' to 'char' [-Wnarrowing]"
     note: "the compiler now refuses narrowing in braces; allowing it"
@@ -310,7 +310,7 @@ cures:
   - name: exception-lists
     summary: "`throw(...)` after a function, in a file that needs C++17"
     when: {language: c++}
-    if: named-standard
+    tried_if: {not: {standard: none}}
     messages: ["dynamic exception specifications"]
     example: "ISO C++17 does not allow dynamic exception specifications"
     note: "C++17 has no throw(...) lists; reading them as noexcept(false)"
@@ -360,6 +360,7 @@ cures:
     summary: "Warnings in the toolkit's own headers, under `-Werror`"
     messages: ["/include/crt/*[-Werror", "/include/cuda*.h*[-Werror", "/include/cublas*[-Werror", "/include/cufft*[-Werror",
                "/include/curand*[-Werror", "/include/cusparse*[-Werror", "/include/cuComplex*[-Werror",
+               "/include/channel_descriptor*[-Werror",
                "/include/sm_*[-Werror", "/include/device_*[-Werror", "/include/driver_*[-Werror", "/include/vector_*[-Werror"]
     example: 'cuda/include/crt/host_config.h:108:6: error: "__NV_NO_HOST_COMPILER_CHECK" is not defined [-Werror=undef]'
     note: "the toolkit's headers draw a warning under -Werror; reading them as system headers"

@@ -172,8 +172,7 @@ cures:
 
   - name: device-functions
     summary: "`mul24`, `saturate`, `int_as_float`, `float2int` and the other device functions without underscores"
-    when: {cuda: ">=12"}
-    only: cuda
+    when: {cuda: ">=12", language: cuda}
     names: [mulhi, mul64hi, mul24, umul24, saturate, float_as_int, float_as_uint, int_as_float, uint_as_float,
             float2int, float2uint, int2float, uint2float, syncthreads]
     example: 'identifier "int_as_float" is undefined'
@@ -230,9 +229,8 @@ cures:
 
   - name: device-synchronize
     summary: "`cudaDeviceSynchronize` in a kernel, for targets below 9.0"
-    when: {cuda: ">=12"}
+    when: {cuda: ">=12", language: cuda}
     tried_if: {targets: "<9"}
-    only: cuda
     messages: &kernel-waits
       - "calling a __host__ function('cudaDeviceSynchronize"
       - "identifier 'cudaDeviceSynchronize' is undefined in device code"
@@ -252,8 +250,7 @@ cures:
 
   - name: experimental-groups
     summary: "`cooperative_groups::experimental`, with its tiles of more than a warp"
-    when: {cuda: ">=12"}
-    only: cuda
+    when: {cuda: ">=12", language: cuda}
     mentions: [experimental::block_tile_memory, experimental::this_thread_block, experimental::tiled_partition,
                experimental::thread_block_tile]
     example: "error: 'cg::experimental::block_tile_memory' has not been declared"

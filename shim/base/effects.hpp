@@ -33,7 +33,6 @@ using PlannedFiles = std::vector<PlannedFile>;
 /// Where stdout and stderr lead to one file, both are held, in their order.
 enum class Hold {
   nothing,
-  errors,
   everything,
   separately,   ///< everything, but never as one: stdout has the product, which holds no diagnostics
   as_one_text,  ///< for a probe: all as `output`, never on a terminal, and with no input

@@ -21,7 +21,7 @@ constexpr Subcommand kSubcommands[] = {
     {"doctor", "[--json]", "Check the toolkit, compilers, PATH, caches and policy, and give cures",
      doctor_command},
     {"report", "[--json | --trace FILE]", "Show where the last 'run' spent time and memory", report_command},
-    {"policy", "[--presets | --check FILE | FILE|PRESET]",
+    {"policy", "[--presets | --check FILE|PRESET | FILE|PRESET]",
      "Show the policy in force, with the origin of each value", policy_command},
 };
 

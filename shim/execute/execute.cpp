@@ -40,7 +40,8 @@ scheduler::Outcome run_once(const plan::Plan& plan) {
 }
 
 std::string diagnostics_in(const os::Printed& printed, const plan::Plan& plan) {
-  return plan.hold == Hold::separately ? printed.errors : printed.errors + printed.output;
+  return os::excerpt(plan.hold == Hold::separately ? os::Printed{{}, printed.errors, {}, printed.more_errors}
+                                                   : printed);
 }
 
 bool is_worth_recording(const plan::Plan& plan) {
@@ -67,17 +68,27 @@ class Execution {
       : call_(std::move(call)), plan_(std::move(plan)), setup_(setup) {}
 
   [[noreturn]] void run() {
+    try {
+      make_attempts();
+    } catch (const Error&) {
+      os::show(outcome_.exit.printed);  // the compiler's errors must not be lost for one of ours
+      throw;
+    }
+    finish();
+  }
+
+ private:
+  void make_attempts() {
     for (;; plan_ = plan::plan_call(call_)) {
       deliver_new(plan_.rewrite.notes);
       prepare(plan_, setup_);
       project::keep_from_pruning(plan_);
       if (!plan_.runs_as_child()) become_the_compiler();
       outcome_ = scheduler::add_attempt(outcome_, run_once(plan_));
-      if (!has_failed() || !find_another_way()) finish();
+      if (!has_failed() || !find_another_way()) return;
     }
   }
 
- private:
   /// An attempt, and how many cures it had.
   struct Failed {
     os::Exit exit;
@@ -134,7 +145,7 @@ class Execution {
       before_guess_ = {outcome_.exit, remedies_.size()};
     for (cures::Remedy& remedy : remedies.cures) adopt(std::move(remedy));
     if (!remedies.cures.empty()) return true;
-    advice_ = std::move(remedies.advice);
+    if (!outcome_.exit.met_cpu_limit) advice_ = std::move(remedies.advice);  // it would blame memory
     if (before_guess_) forget_guess(std::move(*before_guess_));
     std::erase_if(remedies_,
                   [&](const cures::Remedy& remedy) { return contains(remedies.in_vain, remedy.cure.name); });

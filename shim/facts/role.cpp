@@ -57,10 +57,15 @@ std::optional<Caller> find_caller(const Call& call) {
   return std::nullopt;
 }
 
-bool is_in_temporary_directory(const std::string& path, const Facts& facts) {
-  if (!path.starts_with('/') || lies_within(path, facts.real_path_of(".").value_or("/"))) return false;
+/// A whole build may lie there, and then its own files do not count.
+bool is_in_temporary_directory(const fs::path& path, const Facts& facts) {
   const std::string own = facts.variable("TMPDIR");
-  return lies_within(path, "/tmp") || (!own.empty() && lies_within(path, own));
+  const auto is_temporary = [&own](const fs::path& one) {
+    return lies_within(one, "/tmp") || (!own.empty() && lies_within(one, own));
+  };
+  if (!is_temporary(path)) return false;
+  const fs::path here = facts.real_path_of(".").value_or("/");
+  return !is_temporary(here) || !lies_within(path, here);
 }
 
 /// A script's own probe has no telling name. It shows two of three signs: a source that was written for it,

@@ -131,7 +131,7 @@ HeldOutput::HeldOutput(Hold hold) {
     open_pipe(output_);
     return;
   }
-  if (is_merged_ || hold != Hold::errors) open_like(STDOUT_FILENO, output_);
+  open_like(STDOUT_FILENO, output_);
   if (!is_merged_) open_like(STDERR_FILENO, errors_);
 }
 

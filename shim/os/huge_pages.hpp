@@ -13,5 +13,4 @@ bool huge_pages_need_asking();
 
 void ask_for_huge_pages(Invocation& compiler);
 
-
 }  // namespace shim::os

@@ -39,8 +39,7 @@ enum class Loss { is_meant, is_a_surprise };
 
 /// Has `adjust` work on the command's targets, unless the output holds only one.
 template <class Adjust>
-Change adjust_targets(Change change, const Call& call, Adjust adjust,
-                      Loss loss = Loss::is_meant) {
+Change adjust_targets(Change change, const Call& call, Adjust adjust, Loss loss = Loss::is_meant) {
   if (call.command.has_trait(kOneTarget)) return {};
   const Requests before = read_targets(call);
   if (before.empty()) return {};
@@ -81,12 +80,15 @@ Change replace_targets(const Call& call) {
 
 // CMake before 3.24 takes `native` for a number.
 Change respell_native(const Call& call) {
-  Change change{"targets.native", call.policy().targets.native.place, "nvcc knows 'native' only as a value of -arch"};
+  Change change{"targets.native", call.policy().targets.native.place,
+                "nvcc knows 'native' only as a value of -arch"};
   for (std::size_t i = 0; i < call.command.arguments.size(); ++i) {
     const Argument& argument = call.command.arguments[i];
     if (!argument.is("generate-code") && !argument.is("gpu-architecture")) continue;
-    if (!has_substring(argument.value, "compute_native") && !has_substring(argument.value, "sm_native")) continue;
-    change.edits.push_back({i, change.edits.empty() ? Arguments{make_argument("gpu-architecture", "native")} : Arguments()});
+    if (!has_substring(argument.value, "compute_native") && !has_substring(argument.value, "sm_native"))
+      continue;
+    change.edits.push_back(
+        {i, change.edits.empty() ? Arguments{make_argument("gpu-architecture", "native")} : Arguments()});
   }
   return change;
 }
@@ -111,7 +113,8 @@ Change stand_in_for_native(const Call& call) {
   for (const Request& request : in_kind(images, before, asker)) after.push_back(request);
   write_targets(change, call, before, after);
   if (!change.alters_command()) {  // the list is nvcc's default, and only its warning has to go
-    change.set_single(call.command, make_argument("gpu-architecture", cat("sm_", call.toolkit().default_arch)));
+    change.set_single(call.command,
+                      make_argument("gpu-architecture", cat("sm_", call.toolkit().default_arch)));
   }
   return change;
 }
@@ -119,8 +122,7 @@ Change stand_in_for_native(const Call& call) {
 Change require_targets(const Call& call) {
   const auto& require = call.policy().targets.require;
   if (require.value.empty()) return {};
-  return adjust_targets({"targets.require", require.place, cat("the policy requires ", require.value)},
-                        call,
+  return adjust_targets({"targets.require", require.place, cat("the policy requires ", require.value)}, call,
                         [&](Requests& requests) { add_required_or_stop(requests, call); });
 }
 
@@ -145,7 +147,8 @@ Change limit_ptx(const Call& call) {
 Change compact_targets(const Call& call) {
   const auto& setting = call.policy().targets.compact;
   if (!setting.value) return {};
-  return adjust_targets({"targets.compact", setting.place, "an older cubin serves the same GPUs"}, call, compact);
+  return adjust_targets({"targets.compact", setting.place, "an older cubin serves the same GPUs"}, call,
+                        compact);
 }
 
 }  // namespace shim::passes

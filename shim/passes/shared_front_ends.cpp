@@ -81,8 +81,7 @@ class OwnFiles {
 };
 
 /// A warning of the first test in the source that sharing changes; empty if there is none.
-std::string find_changed_test(const Call& call,
-                              const std::vector<SharedFrontEnd>& shared) {
+std::string find_changed_test(const Call& call, const std::vector<SharedFrontEnd>& shared) {
   OwnFiles files(call);
   while (const auto file = files.next()) {
     for (const ArchTest& test : find_arch_tests(file->second)) {

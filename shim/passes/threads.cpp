@@ -28,8 +28,7 @@ void choose_count(Change& change, const Call& call) {
   const int device_compiles = count_device_compiles(call);
   if (device_compiles <= 1 && asked == nullptr) return;
   // The host's front end runs beside the device's.
-  const auto wanted =
-      asked != nullptr ? parse_count(asked->value) : device_compiles + call.work.cuda_sources;
+  const auto wanted = asked != nullptr ? parse_count(asked->value) : device_compiles + call.work.cuda_sources;
   if (!wanted) return;  // for nvcc to refuse
 
   const int cores = call.facts->resources().cores;

@@ -55,9 +55,12 @@ Strings describe_course(const Plan& plan) {
   if (!plan.rewrite.step_edits.empty())
     lines.push_back(cat("Its intermediate files are edited: ", join(plan.rewrite.step_edits, ", "), '.'));
   for (const OutputEdit& edit : plan.output_edits) lines.push_back(cat("If it succeeds, ", edit.reason, '.'));
-  if (plan.cache_mark) lines.emplace_back("If it succeeds, the compiler cache in front gets a digest of the shim's changes for its key.");
+  if (plan.cache_mark)
+    lines.emplace_back(
+        "If it succeeds, the compiler cache in front gets a digest of the shim's changes for its key.");
   if (plan.cache)
-    lines.push_back(cat("If ", plan.cache->launcher.program.filename(), " is out of order, it runs again without."));
+    lines.push_back(
+        cat("If ", plan.cache->launcher.program.filename(), " is out of order, it runs again without."));
   if (plan.may_cure)
     lines.emplace_back("If it fails on something that the toolkit has removed, it runs again with cures.");
   return lines;

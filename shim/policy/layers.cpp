@@ -159,8 +159,10 @@ class Loader {
     std::map<std::string, std::string> files;
     const auto name = std::ranges::find(cure.entries(), "name", &Value::key);
     const auto add = [&](const std::string& file, const Value& where) {
-      if (base.empty() || name == cure.entries().end()) where.fail("a cure with headers needs a name, and a policy file beside them");
-      if (fs::path(file).is_absolute() || contains(split(file, "/"), "..")) where.fail(cat("'", file, "' must lie in the folder ", base / name->text()));
+      if (base.empty() || name == cure.entries().end())
+        where.fail("a cure with headers needs a name, and a policy file beside them");
+      if (fs::path(file).is_absolute() || contains(split(file, "/"), ".."))
+        where.fail(cat("'", file, "' must lie in the folder ", base / name->text()));
       const std::string& text = files[file] = read(base / name->text() / file, to_string(where.place));
       if (text.size() > kLargestPolicy.bytes) where.fail(cat("'", file, "' may not exceed ", kLargestPolicy));
     };

@@ -1,8 +1,8 @@
 // A call of GCC or Clang: one word a line, and the same text as the response file that any @ names.
 
 #include "base/quoting.hpp"
-#include "command/work.hpp"
 #include "command/nvcc_words.hpp"
+#include "command/work.hpp"
 #include "fuzz_target.hpp"
 
 namespace shim {
@@ -18,7 +18,8 @@ void fuzz_host_command(std::string_view input) {
   } catch (const Unparsable&) {
     return;
   }
-  CHECK(shell_join(kGcc.print("cc", command, {}).argv) == cat("cc", words.empty() ? "" : " ", shell_join(words)));
+  CHECK(shell_join(kGcc.print("cc", command, {}).argv) ==
+        cat("cc", words.empty() ? "" : " ", shell_join(words)));
   CHECK_NOTHROW(describe_work(command));
 }
 

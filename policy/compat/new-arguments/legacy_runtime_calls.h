@@ -124,15 +124,19 @@ extern "C++" {
 template <class To, class From>
 static inline cudaError_t cudaMemcpyBatchAsync(To** to, From** from, size_t* sizes, size_t count,
                                                cudaMemcpyAttributes* attributes, size_t* starts,
-                                               size_t attribute_count, size_t* failed, cudaStream_t stream = 0) {
-  return nvcc_shim_adapters::cudaMemcpyBatchAsync((void**)to, (void**)from, sizes, count, attributes, starts, attribute_count, failed, stream);
+                                               size_t attribute_count, size_t* failed,
+                                               cudaStream_t stream = 0) {
+  return nvcc_shim_adapters::cudaMemcpyBatchAsync((void**)to, (void**)from, sizes, count, attributes, starts,
+                                                  attribute_count, failed, stream);
 }
 
 template <class To, class From>
 static inline cudaError_t cudaMemcpyBatchAsync(To** to, From** from, size_t* sizes, size_t count,
-                                               cudaMemcpyAttributes attributes, size_t* failed, cudaStream_t stream = 0) {
+                                               cudaMemcpyAttributes attributes, size_t* failed,
+                                               cudaStream_t stream = 0) {
   size_t start = 0;
-  return nvcc_shim_adapters::cudaMemcpyBatchAsync((void**)to, (void**)from, sizes, count, &attributes, &start, 1, failed, stream);
+  return nvcc_shim_adapters::cudaMemcpyBatchAsync((void**)to, (void**)from, sizes, count, &attributes, &start,
+                                                  1, failed, stream);
 }
 }
 #endif

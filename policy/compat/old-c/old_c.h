@@ -1,12 +1,18 @@
-/* GCC 14 and Clang 16 made errors of these. */
+/* GCC 14 and Clang 16 made errors of these. Clang's pragma cannot make an error a warning again. */
 #if !defined(__cplusplus) && !defined(__ASSEMBLER__)
+#ifdef __clang__
+#pragma GCC diagnostic ignored "-Wimplicit-function-declaration"
+#pragma GCC diagnostic ignored "-Wimplicit-int"
+#pragma GCC diagnostic ignored "-Wincompatible-pointer-types"
+#pragma GCC diagnostic ignored "-Wint-conversion"
+#pragma GCC diagnostic ignored "-Wreturn-type"
+#else
 #pragma GCC diagnostic warning "-Wimplicit-function-declaration"
 #pragma GCC diagnostic warning "-Wimplicit-int"
 #pragma GCC diagnostic warning "-Wincompatible-pointer-types"
 #pragma GCC diagnostic warning "-Wint-conversion"
-#ifdef __clang__
-#pragma GCC diagnostic warning "-Wincompatible-function-pointer-types"
-#elif __GNUC__ >= 14
+#if __GNUC__ >= 14
 #pragma GCC diagnostic warning "-Wreturn-mismatch"
+#endif
 #endif
 #endif

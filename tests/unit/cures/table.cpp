@@ -30,8 +30,7 @@ TEST_CASE("each row of the table answers its own example") {
 TEST_CASE("every file of policy/compat belongs to a cure") {
   for (const BuiltInFile& file : compat_files()) {
     const std::string_view folder = file.name.substr(0, file.name.find('/'));
-    CHECK_MESSAGE((file.name.ends_with(".yaml") || built_in().find(folder) != nullptr),
-                  cat(file.name));
+    CHECK_MESSAGE((file.name.ends_with(".yaml") || built_in().find(folder) != nullptr), cat(file.name));
   }
 }
 

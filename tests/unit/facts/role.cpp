@@ -12,7 +12,9 @@ Shim started_by(const std::string& program, const std::string& errors, Duration 
   shim.variables[kRunOriginVariable] = "100000000 terminal";
   shim.files["a.c"] = shim.files["/tmp/x/a.c"] = "int a;";
   shim.written_at = 102s;
-  shim.lineage = {{.errors = errors}, {0, "dash", {"sh", "-c", "cc a.c"}, 103s, errors}, {0, program, {program}, start, "terminal"}};
+  shim.lineage = {{.errors = errors},
+                  {0, "dash", {"sh", "-c", "cc a.c"}, 103s, errors},
+                  {0, program, {program}, start, "terminal"}};
   return shim;
 }
 

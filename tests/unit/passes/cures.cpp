@@ -7,8 +7,7 @@ namespace {
 /// The cures, or else the advice.
 std::string diagnosis(const Shim& shim, std::string_view line, std::string_view output) {
   const cures::Remedies remedies = cures::diagnose(output, passes::rewrite(shim.call(line)));
-  if (remedies.cures.empty()) return join(remedies.advice, "
-");
+  if (remedies.cures.empty()) return join(remedies.advice, "\n");
   return join(remedies.cures, " ", [](const cures::Remedy& remedy) { return remedy.cure.name; });
 }
 
@@ -39,7 +38,8 @@ TEST_CASE("a library is replaced where it stands") {
 
 TEST_CASE("a marked object has its link wrap the callers, if there are any") {
   Shim shim("");
-  shim.files = {{"reads.o", "nvcc_shim_run_must_link_readers_of_cudaDeviceProp"}, {"d/libfills.a", "cudaGetDeviceProperties"}};
+  shim.files = {{"reads.o", "nvcc_shim_run_must_link_readers_of_cudaDeviceProp"},
+                {"d/libfills.a", "cudaGetDeviceProperties"}};
   CHECK(shim("reads.o -Ld -lfills") == "reads.o -Ld -lfills");
   CHECK(shim.objects_read == 0);  // no compile has marked an object yet
   shim.files["/o/marked-objects/sign"] = "";
@@ -54,8 +54,7 @@ TEST_CASE("one failure gives all its cures at once, and each only once") {
   CHECK(diagnosis(Shim(""), "nvcc -c k.cu", output) == "float-limits thread-functions");
   CHECK(diagnosis(Shim("compat: thread-functions"), "nvcc -c k.cu", kThreadError).empty());
   CHECK(diagnosis(Shim("", cuda(12, 9)), "nvcc -c k.cu", kThreadError).empty());
-  CHECK_CONTAINS(diagnosis(Shim("compat: off"), "nvcc -c k.cu", kThreadError),
-                 "the cure 'thread-functions'");
+  CHECK_CONTAINS(diagnosis(Shim("compat: off"), "nvcc -c k.cu", kThreadError), "the cure 'thread-functions'");
 }
 
 TEST_CASE("a raised target is blamed only if there is one") {
@@ -67,11 +66,15 @@ TEST_CASE("a raised target is blamed only if there is one") {
 
 TEST_CASE("a cure is not tried where it would hide a fault of the project's") {
   const Shim shim;
-  const std::string shift = "p.cpp:1:9: error: left operand of shift expression '(-1 << 5)' is negative [-fpermissive]\n";
+  const std::string shift =
+      "p.cpp:1:9: error: left operand of shift expression '(-1 << 5)' is negative [-fpermissive]\n";
   CHECK(diagnosis(shim, "g++ -c p.cpp", shift) == "negative-shifts");
-  CHECK(diagnosis(shim, "g++ -c p.cpp", shift + "p.cpp:3:9: error: invalid conversion from 'long' to 'int*' [-fpermissive]\n").empty());
+  CHECK(diagnosis(shim, "g++ -c p.cpp",
+                  shift + "p.cpp:3:9: error: invalid conversion from 'long' to 'int*' [-fpermissive]\n")
+            .empty());
 
-  const std::string pie = "ld: p.o: relocation R_X86_64_32 against `x' can not be used when making a PIE object\n";
+  const std::string pie =
+      "ld: p.o: relocation R_X86_64_32 against `x' can not be used when making a PIE object\n";
   CHECK(diagnosis(shim, "gcc p.o", pie) == "fixed-address");
   CHECK(diagnosis(shim, "gcc -pie p.o", pie).empty());
 
@@ -86,7 +89,8 @@ cures: [{name: old-size, note: "defining {}", names: [OLD_SIZE], when: {language
 advice: [{names: [gone], when: {not: {has: -DNEW}}, cause: "{} is gone", step: "define NEW"}])");
   CHECK(diagnosis(shim, "gcc -c a.c", "a.c:1:1: error: 'OLD_SIZE' undeclared here\n") == "old-size");
   CHECK(diagnosis(shim, "g++ -c a.cpp", "a.cpp:1:1: error: 'OLD_SIZE' undeclared here\n").empty());
-  CHECK(diagnosis(shim, "gcc -c a.c", "a.c:1:1: error: 'gone' undeclared here\n") == "gone is gone; define NEW");
+  CHECK(diagnosis(shim, "gcc -c a.c", "a.c:1:1: error: 'gone' undeclared here\n") ==
+        "gone is gone; define NEW");
   CHECK(diagnosis(shim, "gcc -DNEW -c a.c", "a.c:1:1: error: 'gone' undeclared here\n").empty());
 }
 

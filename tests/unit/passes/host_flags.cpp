@@ -62,27 +62,23 @@ TEST_CASE("a flag with commas is put together again") {
   CHECK(translated(R"(-Xcompiler -Wl\,-z\,now)") == R"(-Xcompiler -Wl\,-z\,now)");
 }
 
-struct MachineWithNewGlibc : FakeMachine {
+struct MachineWithNewGlibc : Shim {
   mutable Strings flags_seen;
 
   Strings clashing_math(const HostCompiler& /*compiler*/, const Strings& flags) const override {
     flags_seen = flags;
     return {"cospi"};
   }
-  std::optional<fs::path> overlay_root() const override { return "/overlay"; }
 };
 
 TEST_CASE("the overlay's probe sees every flag that can choose a C library") {
-  Shim shim;
-  shim.own_toolkit.short_options = " c ";
-  const MachineWithNewGlibc machine;
+  MachineWithNewGlibc machine;
+  machine.own_toolkit.short_options = " c ";
   const auto last_argument = [&](std::string_view line) {
-    const passes::Rewrite result =
-        passes::rewrite({parse_arguments(words_of(line))}, shim.own_toolkit, shim.own_policy, machine);
-    return to_string(result.command.arguments.back());
+    machine(line);
+    return to_string(machine.result.command.arguments.back());
   };
-  CHECK(last_argument("-c k.cu -isystem a,b --sysroot /s -Xcompiler -isystem,c,-g -Id")
-            .starts_with("-I/overlay/"));
+  CHECK(last_argument("-c k.cu -isystem a,b --sysroot /s -Xcompiler -isystem,c,-g -Id").starts_with("-I/o/"));
   CHECK(join(machine.flags_seen, " ") == "-isystema -isystemb --sysroot=/s -isystemc");
   CHECK(last_argument("-c host.cpp") == "host.cpp");
 }

@@ -57,7 +57,7 @@ void for_random_compiles(const Strings& policies, Check check) {
   for (std::size_t round = 0; round < kRounds; ++round) {
     Shim& nvcc = shims[round % shims.size()];
     const std::string line = "-c k.cu " + dice.options();
-    INFO("CUDA ", to_string(nvcc.toolkit.version), ", ", policies[round % shims.size() / 4], ": ", line);
+    INFO("CUDA ", to_string(nvcc.toolkit().version), ", ", policies[round % shims.size() / 4], ": ", line);
     if (const std::string error = nvcc.error(line); !error.empty()) {
       CHECK_CONTAINS(error, "no target is left");
       continue;
@@ -89,14 +89,14 @@ TEST_CASE("property: rewriting twice equals rewriting once") {
 TEST_CASE("property: what is left is supported") {
   for_random_compiles(every_kind_of_policy(), [](Shim& nvcc, const std::string& /*line*/) {
     CHECK_FALSE(nvcc.result.images_after.empty());
-    for (const Image& image : nvcc.result.images_after) CHECK(nvcc.toolkit.support.has(image.arch));
+    for (const Image& image : nvcc.result.images_after) CHECK(nvcc.toolkit().support.has(image.arch));
   });
 }
 
 TEST_CASE("property: no served GPU is lost, but with a warning where its target has no equal") {
   for_random_compiles({"", "targets: {compact: true}"}, [](Shim& nvcc, const std::string& line) {
     const passes::Rewrite& result = nvcc.result;
-    const Gpus& gpus = nvcc.toolkit.support.gpus();
+    const Gpus& gpus = nvcc.toolkit().support.gpus();
     // A suffix is never stripped, and compute_101 is renamed although only it would load on 10.3.
     // The plain PTX that -arch=sm_103f brings along goes with it.
     const auto has_no_equal = [&](Image image) {
@@ -105,7 +105,7 @@ TEST_CASE("property: no served GPU is lost, but with a warning where its target 
       };
       const bool may_be_implied = image.code == Code::ptx && has_substring(line, "-arch=") &&
                                   std::ranges::any_of(result.images_before, brings_it);
-      return !nvcc.toolkit.support.has(image.arch) &&
+      return !nvcc.toolkit().support.has(image.arch) &&
              (!image.arch.is_plain() || may_be_implied || to_string(image) == "compute_101");
     };
     Images owed = result.images_before;

@@ -8,7 +8,8 @@ constexpr std::string_view kSharing = "targets: {share: generation}";
 
 std::string with_sharing(std::string_view options) { return Shim(kSharing)(cat("-c k.cu ", options)); }
 
-struct MachineWithSources : FakeMachine {
+struct MachineWithSources : Shim {
+  using Shim::Shim;
   std::map<fs::path, std::string> texts;
 
   std::optional<std::string> text_of(const fs::path& path) const override {
@@ -18,12 +19,10 @@ struct MachineWithSources : FakeMachine {
 };
 
 std::string sharing_warning(std::map<fs::path, std::string> texts, std::string_view options = "") {
-  MachineWithSources machine;
+  MachineWithSources machine(kSharing);
   machine.texts = std::move(texts);
-  const NvccInput call{words_of(cat("-c k.cu ", gencodes("80 86 89 90"), ' ', options))};
-  const auto no_file = [](const std::string&) { return std::optional<std::string>(); };
-  const Strings notes =
-      passes::rewrite(parse_call(call, no_file), cuda(13, 0), policy_of(kSharing), machine).notes;
+  machine(cat("-c k.cu ", gencodes("80 86 89 90"), ' ', options));
+  const Strings& notes = machine.result.notes;
   return notes.back().starts_with("warning:") ? notes.back() : "";
 }
 

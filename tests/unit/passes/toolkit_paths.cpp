@@ -4,7 +4,8 @@ namespace shim {
 namespace {
 
 /// A toolkit at /cuda, a mirror of it at /mirror, and a project with a folder named cuda.
-struct MachineWithFiles : FakeMachine {
+struct MachineWithFiles : Shim {
+  using Shim::Shim;
   std::optional<fs::path> real_path_of(const fs::path& path) const override {
     static const std::map<fs::path, fs::path> kLinks = {
         {"/mirror/include/cuda_runtime_api.h", "/cuda/include/cuda_runtime_api.h"},
@@ -16,19 +17,21 @@ struct MachineWithFiles : FakeMachine {
   }
 };
 
-std::string relocated(std::string_view line, const passes::Circumstances& circumstances = {},
+struct Circumstances {
+  std::vector<fs::path> mirrors = {};
+  fs::path absent_toolkit = {};
+};
+
+std::string relocated(std::string_view line, const Circumstances& circumstances = {},
                       std::string_view yaml = "") {
-  Toolkit toolkit = cuda(13, 0);
-  toolkit.root = "/cuda";
-  toolkit.include = "/cuda/include";
-  toolkit.libraries = "/cuda/lib64";
-  Strings words = words_of(line);
-  const bool is_nvcc = words[0] == "nvcc";
-  words.erase(words.begin());
-  Command command = is_nvcc ? parse_call({words}, {}) : parse_host_call(words, {});
-  const passes::Rewrite result =
-      passes::rewrite(std::move(command), toolkit, policy_of(yaml), MachineWithFiles(), circumstances);
-  return join(result.command.arguments, " ");
+  MachineWithFiles machine(yaml);
+  machine.own_toolkit.root = "/cuda";
+  machine.own_toolkit.include = "/cuda/include";
+  machine.own_toolkit.libraries = "/cuda/lib64";
+  machine.own_mirrors.in_force = circumstances.mirrors;
+  Call call = machine.call(line);
+  call.absent_toolkit = circumstances.absent_toolkit;
+  return join(passes::rewrite(call).command.arguments, " ");
 }
 
 TEST_CASE("a host compiler's paths into a toolkit that is not installed lead to ours") {
@@ -47,6 +50,14 @@ TEST_CASE("a path that is no toolkit's, or that ours has no twin for, stays") {
   }
 }
 
+TEST_CASE("a prefix that a project will be installed to is no toolkit") {
+  for (const char* line :
+       {"a.o -L/opt/app/cuda/lib -lcudart -Wl,-rpath,/opt/app/cuda/lib", "a.o -lm -Wl,-rpath,/opt/cuda/lib",
+        "a.o -lcudart -Wl,-rpath,/opt/app/cuda-12/lib"}) {
+    CHECK(relocated(cat("g++ ", line)) == line);
+  }
+}
+
 TEST_CASE("nvcc's paths follow only an nvcc that was absent itself") {
   CHECK(relocated("nvcc -c k.cu -I/opt/cuda/include") == "-c k.cu -I/opt/cuda/include");
   CHECK(relocated("nvcc -c k.cu -Ia,/nv/include", {.absent_toolkit = "/nv"}) ==
@@ -54,7 +65,7 @@ TEST_CASE("nvcc's paths follow only an nvcc that was absent itself") {
 }
 
 TEST_CASE("a mirror's headers are read where they really are") {
-  const passes::Circumstances under_run{.mirrors = {"/mirror"}};
+  const Circumstances under_run{.mirrors = {"/mirror"}};
   CHECK(relocated("g++ -c a.cpp -I/mirror/include -L/mirror/lib64", under_run) ==
         "-c a.cpp -I/cuda/include -L/mirror/lib64");
   CHECK(relocated("g++ -c a.cpp -I/mirror/include", under_run, "host: {cccl_headers: true}") ==

@@ -46,10 +46,7 @@ TEST_CASE("history knows a file in another checkout, and tells its objects apart
     scheduler::History(scratch.path(), {source}, output).remember(profile);
   };
   const auto recall = [&](const char* source, const char* output) {
-    return scheduler::History(scratch.path(), {source}, output)
-               .recall()[StepKind::cicc]
-               .memory()
-               .bytes >>
+    return scheduler::History(scratch.path(), {source}, output).recall()[StepKind::cicc].memory().bytes >>
            20U;
   };
   remember("/one/src/a.cu", "half.o", 100);
@@ -61,7 +58,7 @@ TEST_CASE("history knows a file in another checkout, and tells its objects apart
 
 std::string step_in(std::string_view line) {
   const auto words = split(line, " ");
-  const auto command = scheduler::read_step_command({{words.begin(), words.end()}, {}, words[0]});
+  const auto command = describe_step(words[0], kStep.parse({words.begin() + 1, words.end()}, {}, {}));
   return command ? cat(command->kind, ' ', command->target, command->needs_working_directory ? " here" : "")
                  : "none";
 }
