@@ -3,6 +3,8 @@ version: 1
 
 # A toolkit's root, its nvcc, or a release such as 12.8. Empty: the next real nvcc on PATH.
 toolkit: ""
+# Whether a toolkit, library or compiler that a build lacks is downloaded: ask | always | never
+install: ask
 
 targets:
   # What becomes of a target that the toolkit lacks: migrate | drop | error
@@ -40,6 +42,8 @@ steps:
 
 # Cures for old source: auto (where a compile fails without) | off | a list of cures
 compat: auto
+# The CUDA release whose meaning the source gets: auto (as the build's calls show) | now | a release such as "8.0"
+written_for: auto
 # Catches compilers by any path: auto (under `run`) | on (after `env` too) | off
 intercept: auto
 # auto | keep | a count

@@ -14,9 +14,9 @@ namespace {
 
 constexpr auto kNoteInterval = std::chrono::milliseconds(100);
 
-/// Says only what is known: most often nothing needed compiling, or the build stopped before it got there.
+/// Says only what is known. Most often nothing needed compiling, and a build that failed has its own cause.
 std::string explain_silence(const Invocation& build, const journal::Messages& messages,
-                            const fs::path& mirror) {
+                            const fs::path& mirror, bool has_failed) {
   std::string fact = "no nvcc call came through the shim";
   const std::string remedy = cat("; if the build did call one, point it at ", mirror / "bin/nvcc");
   if (!build.environment.contains(hook::kProgramVariable))
@@ -24,30 +24,23 @@ std::string explain_silence(const Invocation& build, const journal::Messages& me
   Strings blind = messages.unwatched;
   if (const auto program = os::find_program_for(build); program && os::is_out_of_reach(*program))
     blind.insert(blind.begin(), *program);
-  if (blind.empty()) return fact;
+  if (blind.empty()) return has_failed ? "" : fact;
   return cat(fact, ". The shim's library cannot be loaded into ", without_controls(blind.front()),
              ", so what that starts may not be seen", remedy);
 }
 
-void sum_up(const journal::RunChannel& channel, const Invocation& build, const fs::path& mirror,
-            const Policy& policy) {
-  const journal::Messages& messages = channel.messages();
-  const journal::Build calls = channel.build();
-  // A build tool that clears the environment still leaves its calls in the journal.
-  if (!messages.saw_nvcc && !calls.has_nvcc_calls()) os::say(explain_silence(build, messages, mirror));
-  if (!policy.quiet.value) {
-    Strings cures = policy.compat.value.listed;
-    cures.insert(cures.end(), messages.cures.begin(), messages.cures.end());
-    // A cure that is not for every file arrives as "auto".
-    if (!messages.cures.empty() && messages.cures != Strings{"auto"}) {
-      os::say(cat("this build needed cures; to apply them in ",
-                  contains(cures, "auto") ? "fewer attempts" : "one attempt", ", set compat: [",
-                  join(cures, ", "), ']'));
-    }
-    if (!calls.compiles.empty() || calls.other_calls > 0)
-      os::say(journal::summarise(calls) + "; see 'nvcc-shim report'");
+void sum_up(const journal::Messages& messages, const journal::Build& calls, const Policy& policy) {
+  if (policy.quiet.value) return;
+  Strings cures = policy.compat.value.listed;
+  cures.insert(cures.end(), messages.cures.begin(), messages.cures.end());
+  // A cure that is not for every file arrives as "auto".
+  if (!messages.cures.empty() && messages.cures != Strings{"auto"}) {
+    os::say(cat("this build needed cures; to apply them in ",
+                contains(cures, "auto") ? "fewer attempts" : "one attempt", ", set compat: [",
+                join(cures, ", "), ']'));
   }
-  os::say(join(messages.advice, "\n"));
+  if (!calls.compiles.empty() || calls.other_calls > 0)
+    os::say(journal::summarise(calls) + "; see 'nvcc-shim report'");
 }
 
 int run_build(const Strings& command, const gather::Setup& setup) {
@@ -64,9 +57,17 @@ int run_build(const Strings& command, const gather::Setup& setup) {
   for (; !exit; channel.receive()) exit = child.wait(kNoteInterval);
   channel.finish(os::shell_status(exit->wait_status));
   prepared.stamps.set_back_unused();
-  sum_up(channel, build, mirror, setup.policy);
-  if (exit->wait_status != 0 && !channel.messages().saw_nvcc)
-    os::say(project::advice_for_pytorch(known, setup));
+
+  const journal::Messages& messages = channel.messages();
+  const journal::Build calls = channel.build();
+  const bool has_failed = exit->wait_status != 0;
+  journal::announce_nvcc_call();  // a `run` above this one has nothing to add
+  // A build tool that clears the environment still leaves its calls in the journal.
+  if (!messages.saw_nvcc && !calls.has_nvcc_calls())
+    os::say(explain_silence(build, messages, mirror, has_failed));
+  sum_up(messages, calls, setup.policy);
+  os::say(join(messages.advice, "\n"));
+  os::say(project::python_verdict(known, setup, calls, has_failed));
   return exit->wait_status;
 }
 

@@ -94,7 +94,7 @@ class Diagnosis {
     const bool is_allowed = is_applied || (call_.policy().compat.value.on_failure && !call_.is_probe()) ||
                             (cure.allowed_if && holds(*cure.allowed_if, call_));
     if (is_allowed) {
-      remedies_.cures.push_back({{cure.name, met}, naming(cure.note, met), cure.is_guess, cure.is_per_file});
+      remedies_.cures.push_back({{cure.name, met}, naming(cure.note, met), cure.is_guess, cure.is_per_file, cure.spreads, !cure.is_last_resort && cure.forgives.empty() && cure.unless.empty()});
     } else if (!call_.is_probe() && !cure.is_guess) {
       remedies_.advice.push_back(
           cat("the cure '", cure.name, "' answers this error; list it in compat, or set compat=auto"));
@@ -130,5 +130,11 @@ bool needs_plain_diagnostics(std::string_view output, const Call& call) {
 }
 
 Remedies diagnose(std::string_view output, const Call& call) { return Diagnosis(output, call).make(); }
+
+bool has_sure_cure(std::string_view errors, const Call& call) {
+  const auto is_error = [](const Diagnostic& one) { return has_substring(one.line, ": error"); };
+  return has_substring(errors, ": error") && std::ranges::any_of(read_diagnostics(errors), is_error) &&
+         std::ranges::any_of(diagnose(errors, call).cures, &Remedy::is_sure);
+}
 
 }  // namespace shim::cures

@@ -17,6 +17,8 @@ struct Remedy {
   std::string note;  ///< one line for the build's output
   bool is_guess = false;
   bool is_per_file = false;
+  bool spreads = false;
+  bool is_sure = false;  ///< no further error could speak against it
 };
 
 struct Remedies {
@@ -28,5 +30,8 @@ struct Remedies {
 /// `output` is what the call printed as it failed, colours and all. Gives only cures that the policy allows;
 /// with `compat: off`, one that would help is advised.
 Remedies diagnose(std::string_view output, const Call& call);
+
+/// Whether a compile that has printed `errors` so far is bound to fail, and to get a cure.
+bool has_sure_cure(std::string_view errors, const Call& call);
 
 }  // namespace shim::cures

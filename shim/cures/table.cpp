@@ -130,6 +130,7 @@ Cure read_cure(const Value& value, std::map<std::string, std::string> files) {
   cure.is_guess = fields.flag("guess");
   cure.is_last_resort = fields.flag("last_resort") || cure.is_guess;
   cure.is_per_file = fields.flag("per_file");
+  cure.spreads = fields.flag("spreads");
   cure.tried_if = read_condition(fields["tried_if"]);
   if (const Value allowed = fields["allowed_if"]; !allowed.is_null())
     cure.allowed_if = read_condition(allowed);

@@ -28,6 +28,7 @@ struct Cure : Row {
   bool is_last_resort = false;          ///< tried only if no other row explains the failure
   bool is_guess = false;                ///< a last resort whose attempt is forgotten if it fails too
   bool is_per_file = false;             ///< it would harm files that build without it
+  bool spreads = false;  ///< once a file has needed it, the later ones of its directory and `run` start with it
   Condition tried_if;                   ///< for a failure alone, and not where the cure is listed
   std::optional<Condition> allowed_if;  ///< then it is tried whatever `compat` says
   /// Errors that it silences too. It is tried only if each of those is a symptom, and no fault of the

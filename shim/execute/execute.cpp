@@ -25,7 +25,8 @@ Invocation with_step_hook(const plan::Plan& plan) {
   return invocation;
 }
 
-scheduler::Outcome run_once(const plan::Plan& plan) {
+scheduler::Outcome run_once(const plan::Plan& plan,
+                            const std::function<bool(std::string_view)>& is_doomed = {}) {
   std::optional<os::ScratchDirectory> scratch;
   if (!plan.rewrite.scratch_directory.empty()) scratch.emplace(plan.rewrite.scratch_directory);
   const Invocation invocation = with_step_hook(plan);
@@ -33,7 +34,7 @@ scheduler::Outcome run_once(const plan::Plan& plan) {
     if (is_urgent || !plan.rewrite.policy().quiet.value) journal::deliver_notes({note});
   };
   scheduler::Outcome outcome =
-      plan.job ? scheduler::schedule_call(*plan.job, invocation, plan.hold, tell)
+      plan.job ? scheduler::schedule_call(*plan.job, invocation, plan.hold, {tell, is_doomed})
                : scheduler::Outcome{os::Child(invocation, os::Child::Reach::whole_tree, plan.hold).wait()};
   if (plan.cache) unlink(plan.cache->dependency_file.c_str());
   return outcome;
@@ -61,6 +62,35 @@ journal::CallRecord describe_call(const passes::Rewrite& rewrite, Duration start
   return call;
 }
 
+/// A compiler goes on for minutes after an error that a cure answers, as with PyTorch's headers.
+class DoomWatch {
+ public:
+  explicit DoomWatch(const Call& call) : call_(call) {}
+
+  bool is_sealed(std::string_view errors) {
+    const Duration now = uptime();
+    if (!start_) start_ = now;
+    // While errors pour in, each reading is of a quarter more.
+    const bool has_paused = errors.size() == std::exchange(bytes_seen_, errors.size());
+    if (!end_ && errors.size() > bytes_read_ + (has_paused ? 0 : bytes_read_ / 4)) {
+      bytes_read_ = errors.size();
+      // The errors of the next moments may call for further cures, which would each cost an attempt.
+      if (cures::has_sure_cure(errors.substr(0, errors.rfind('\n') + 1), call_))
+        end_ = now + kGrace + (now - *start_) / 8;
+    }
+    return end_ && now > *end_;
+  }
+
+ private:
+  static constexpr std::chrono::milliseconds kGrace{300};
+
+  const Call& call_;
+  std::optional<Duration> start_;  ///< of the first look, which comes after any wait for a core
+  std::optional<Duration> end_;
+  std::size_t bytes_seen_ = 0;
+  std::size_t bytes_read_ = 0;
+};
+
 /// One call, from its first attempt to its last.
 class Execution {
  public:
@@ -82,9 +112,14 @@ class Execution {
     for (;; plan_ = plan::plan_call(call_)) {
       deliver_new(plan_.rewrite.notes);
       prepare(plan_, setup_);
+      os::write_where_possible(plan_.records);
       project::keep_from_pruning(plan_);
       if (!plan_.runs_as_child()) become_the_compiler();
-      outcome_ = scheduler::add_attempt(outcome_, run_once(plan_));
+      DoomWatch doom(plan_.rewrite);
+      const auto is_doomed = [&](std::string_view errors) {
+        return may_cut_short_ && plan_.may_cure && doom.is_sealed(errors);
+      };
+      outcome_ = scheduler::add_attempt(outcome_, run_once(plan_, is_doomed));
       if (!has_failed() || !find_another_way()) return;
     }
   }
@@ -130,6 +165,7 @@ class Execution {
       known->met.insert(known->met.end(), remedy.cure.met.begin(), remedy.cure.met.end());
       return;
     }
+    if (remedy.spreads) journal::spread_cure(remedy.cure.name);
     call_.cures.push_back(remedy.cure);
     remedies_.push_back(std::move(remedy));
   }
@@ -145,6 +181,8 @@ class Execution {
       before_guess_ = {outcome_.exit, remedies_.size()};
     for (cures::Remedy& remedy : remedies.cures) adopt(std::move(remedy));
     if (!remedies.cures.empty()) return true;
+    if (outcome_.was_cut_short)
+      return std::exchange(may_cut_short_, false);  // the user must see all the errors
     if (!outcome_.exit.met_cpu_limit) advice_ = std::move(remedies.advice);  // it would blame memory
     if (before_guess_) forget_guess(std::move(*before_guess_));
     std::erase_if(remedies_,
@@ -190,6 +228,7 @@ class Execution {
   std::vector<cures::Remedy> remedies_;
   Strings advice_;
   std::optional<Failed> before_guess_;
+  bool may_cut_short_ = true;
 };
 
 }  // namespace

@@ -32,6 +32,11 @@ Call make_call(const Dialect& dialect, Invocation given, const Facts& facts, fs:
   if (call.role == Role::step) return call;
   call.asked = read_targets(call);
   for (const std::string& name : call.policy().compat.value.listed) call.cures.push_back({name});
+  if (call.role == Role::compile && call.policy().compat.value.on_failure) {
+    for (const std::string& name : facts.spread_cures()) {
+      if (call.cure(name) == nullptr) call.cures.push_back({name});
+    }
+  }
   return call;
 }
 

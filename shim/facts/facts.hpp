@@ -13,6 +13,9 @@ inline constexpr const char* kChosenToolkitVariable = "NVCC_SHIM_CHOSEN_TOOLKIT"
 /// Set by `run`: when it began, by the clock of files, and what its stderr leads to.
 inline constexpr const char* kRunOriginVariable = "NVCC_SHIM_RUN_ORIGIN";
 
+/// Beside the file of kRunVariable: lines of a cure's name, a tab and a directory's fingerprint.
+inline constexpr const char* kSpreadCuresEnding = ".cures";
+
 struct Mirrors {
   std::optional<fs::path> entered;  ///< the one that the call came through
   std::vector<fs::path> in_force;   ///< that one, and then that of the `run` or `env` above
@@ -53,6 +56,9 @@ class Facts {
   virtual std::string variable(const char* /*name*/) const { return {}; }
   /// 0 is this process, and 1 its parent.
   virtual std::optional<Ancestor> ancestor(int /*level*/) const { return {}; }
+
+  /// Those that earlier calls in this directory have passed on, under this `run`.
+  virtual Strings spread_cures() const { return {}; }
 
   virtual const Toolkit& toolkit() const = 0;
   /// The toolkit's, by the path that it was found under.

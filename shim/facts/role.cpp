@@ -23,6 +23,18 @@ bool is_reserved_for_probes(std::string_view path) {
          std::ranges::any_of(kParts, [path](auto part) { return has_substring(path, part); });
 }
 
+/// Whether a build system has laid out the call in a tree that it is configuring.
+bool configures_tree(const Call& call) {
+  const std::string output = output_of(call.command);
+  const auto is_autoconfs = [&call](const std::string& input) {
+    return input.starts_with("conftest") && call.facts->status_of("confdefs.h");
+  };
+  constexpr std::size_t kMostInputs = 4;  // of a probe; a real link has hundreds
+  const auto inputs = std::span(call.work.inputs).first(std::min(call.work.inputs.size(), kMostInputs));
+  return identifies_nvcc(call.work) || is_reserved_for_probes(output) ||
+         std::ranges::any_of(inputs, is_reserved_for_probes) || std::ranges::any_of(inputs, is_autoconfs);
+}
+
 /// try_compile of a whole project has ordinary names, but runs under a CMake that is configuring.
 bool is_under_configuring_cmake(const Facts& facts) {
   for (int level = 1; level <= kMostAncestors; ++level) {
@@ -102,17 +114,6 @@ bool has_signs_of_probe(const Call& call) {
 }
 
 }  // namespace
-
-bool configures_tree(const Call& call) {
-  const std::string output = output_of(call.command);
-  const auto is_autoconfs = [&call](const std::string& input) {
-    return input.starts_with("conftest") && call.facts->status_of("confdefs.h");
-  };
-  constexpr std::size_t kMostInputs = 4;  // of a probe; a real link has hundreds
-  const auto inputs = std::span(call.work.inputs).first(std::min(call.work.inputs.size(), kMostInputs));
-  return identifies_nvcc(call.work) || is_reserved_for_probes(output) ||
-         std::ranges::any_of(inputs, is_reserved_for_probes) || std::ranges::any_of(inputs, is_autoconfs);
-}
 
 Role role_of(const Call& call) {
   const Work& work = call.work;

@@ -7,7 +7,4 @@ namespace shim::inline facts {
 /// What a call is for, by its command and by who has started it.
 Role role_of(const Call& call);
 
-/// Whether a build system has laid out the call in a tree that it is configuring.
-bool configures_tree(const Call& call);
-
 }  // namespace shim::inline facts

@@ -67,8 +67,12 @@ Layers read_mirror_layers(const fs::path& mirror) {
 
 void write_mirror_layers(const fs::path& mirror, const Layers& layers, const Policy& policy) {
   fs::create_directories(copies_of(mirror));
-  for (const auto& [path, text] : policy.files)
-    os::write_if_different(copies_of(mirror) / copy_name(path), text);
+  for (const auto& [path, text] : policy.files) {
+    const fs::path copy = copies_of(mirror) / copy_name(path);
+    // Where the original is gone, its copy shows who may read it.
+    os::write_if_different(copy, text,
+                           os::is_public(os::path_exists(path) ? path : copy) ? os::kPublic : os::kPrivate);
+  }
   os::write_if_different(record_of(mirror), format_mirror_record(layers));
 }
 

@@ -37,6 +37,17 @@ std::optional<Ancestor> SystemFacts::ancestor(int level) const {
   return lineage_[static_cast<std::size_t>(level)];
 }
 
+Strings SystemFacts::spread_cures() const {
+  const std::string channel = variable(hook::kRunVariable);
+  const std::string text = channel.empty() ? "" : os::read_file(channel + kSpreadCuresEnding).value_or("");
+  Strings names;
+  for (const std::string_view line : split(text, "\n")) {
+    if (text_after(line, "\t", "") == fingerprint(os::real_path(".").native()))
+      names.emplace_back(line.substr(0, line.find('\t')));
+  }
+  return names;
+}
+
 const Toolkit& SystemFacts::toolkit() const { return setup().toolkit; }
 fs::path SystemFacts::nvcc() const { return setup().nvcc; }
 

@@ -18,6 +18,7 @@ class SystemFacts final : public Facts {
   DocumentReader document_reader() const override;
   std::string variable(const char* name) const override;
   std::optional<Ancestor> ancestor(int level) const override;
+  Strings spread_cures() const override;
   const Toolkit& toolkit() const override;
   fs::path nvcc() const override;
   std::string toolkit_identity() const override;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "journal/secrets.hpp"
 #include "journal/timeline.hpp"
 
 namespace shim::journal {
@@ -48,6 +49,7 @@ std::optional<RunRecord> last_run(const Records& records) {
 Build gather_build(const Records& records, const std::optional<RunRecord>& run) {
   Build build;
   build.run = run;
+  if (run) build.run->command = without_secrets(run->command);  // earlier releases stored it whole
   std::map<RecordedChange, int> changes;
   for (const CallRecord& call : records.calls) {
     if (run && !belongs_to(call, *run)) {

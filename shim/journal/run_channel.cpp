@@ -10,6 +10,7 @@
 #include "facts/facts.hpp"
 #include "hook/protocol.hpp"
 #include "journal/journal.hpp"
+#include "journal/secrets.hpp"
 #include "os/directories.hpp"
 #include "os/environment.hpp"
 #include "os/lineage.hpp"
@@ -70,10 +71,16 @@ void deliver_note_once(std::string_view topic, const std::string& note) {
 
 void announce_cure(const std::string& name) { send(kCureTag, {name}); }
 
+void spread_cure(const std::string& name) {
+  const std::string channel = os::variable(hook::kRunVariable);
+  if (channel.empty() || !os::is_plain_file(channel)) return;
+  const os::Descriptor file =
+      os::open_private_file(channel + kSpreadCuresEnding, O_WRONLY | O_APPEND | O_CREAT);
+  if (file) os::write_all(file.get(), cat(name, '\t', fingerprint(os::real_path(".").native()), '\n'));
+}
+
 void deliver_advice(const Strings& advice) {
-  if (advice.empty()) return;
-  os::say(join(advice, "\n"));
-  send(kAdviceTag, advice);
+  if (!advice.empty() && !send(kAdviceTag, advice)) os::say(join(advice, "\n"));
 }
 
 void announce_nvcc_call() { send(kCallTag, {"called"}); }
@@ -87,7 +94,7 @@ void record_call(CallRecord call, const std::optional<fs::path>& mirror) {
 }
 
 RunChannel::RunChannel(const fs::path& mirror, const Strings& command)
-    : run_{{}, fingerprint(mirror.native()), shell_join(command), unix_time(), {}, {}} {
+    : run_{{}, fingerprint(mirror.native()), without_secrets(shell_join(command)), unix_time(), {}, {}} {
   const auto directory = os::writable_directory(os::Storage::state, kJournalDirectory);
   if (!directory) return;
   remove_abandoned_notes(*directory);
@@ -103,7 +110,9 @@ RunChannel::RunChannel(const fs::path& mirror, const Strings& command)
 }
 
 RunChannel::~RunChannel() {
-  if (reader_) unlink(file_.c_str());
+  if (!reader_) return;
+  unlink(file_.c_str());
+  unlink(cat(file_, kSpreadCuresEnding).c_str());
 }
 
 EnvironmentChanges RunChannel::variables() const {

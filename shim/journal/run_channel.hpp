@@ -17,7 +17,9 @@ void deliver_notes(const Strings& notes);
 void deliver_note_once(std::string_view topic, const std::string& note);
 /// Tells `run` of a cure by which a call has succeeded.
 void announce_cure(const std::string& name);
-/// Prints advice on a failure here, and has `run` repeat it at its end.
+/// Has the later calls in this directory start with a cure.
+void spread_cure(const std::string& name);
+/// The same for advice on a failure, which `run` says last.
 void deliver_advice(const Strings& advice);
 void announce_nvcc_call();
 

@@ -44,6 +44,8 @@ class Child {
   Exit wait();
   bool was_interrupted() const { return was_interrupted_; }
 
+  std::string_view errors_so_far() const { return output_.errors(); }
+
   pid_t id() const { return id_; }
   /// The child and all that it has started.
   std::vector<Process> tree() const { return descendants(strangers_); }

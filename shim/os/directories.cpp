@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <sys/file.h>
@@ -23,6 +24,31 @@ bool can_be_made(const fs::path& path) {
   if (stat(path.c_str(), &status) != 0) return path.has_relative_path() && can_be_made(path.parent_path());
   return S_ISDIR(status.st_mode) && (geteuid() != 0 || status.st_uid == 0) &&
          access(path.c_str(), W_OK | X_OK) == 0;
+}
+
+/// Another user could put a library or a header in the place of ours.
+bool is_safe_from_others(const fs::path& base, const fs::path& name) {
+  for (const fs::path& path : {base / name, base, base.parent_path()}) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0) continue;
+    const bool is_ours = path != base.parent_path();
+    const bool guards_entries = !is_ours && (status.st_mode & S_ISVTX) != 0;
+    if ((status.st_uid != geteuid() && (is_ours || status.st_uid != 0)) || ((status.st_mode & S_IWOTH) != 0 && !guards_entries)) return false;
+  }
+  return true;
+}
+
+/// What can do with another place goes there when the home is full. Build trees hold on to the path of a mirror.
+bool has_room(const fs::path& base, const fs::path& name) {
+  constexpr std::uint64_t kLeastRoom = 256U << 10U;
+  struct statvfs disk {};
+  return name == "mirrors" || statvfs(nearest_existing(base).c_str(), &disk) != 0 || disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= kLeastRoom;
+}
+
+/// The user's own directory, if `name` can be kept in it.
+std::optional<fs::path> usable_directory(Storage storage, const fs::path& name) {
+  const auto base = user_directory(storage);
+  return base && can_be_made(*base / name) && is_safe_from_others(*base, name) && has_room(*base, name) ? base : std::nullopt;
 }
 
 bool is_plain(const fs::path& path) {
@@ -71,14 +97,14 @@ std::optional<fs::path> writable_directory(Storage storage, const fs::path& name
   const auto is_made = [](const fs::path& path) {
     return can_be_made(path) && make_private_directories(path);
   };
-  if (const auto base = user_directory(storage); base && is_made(*base / name)) return *base / name;
+  if (const auto base = usable_directory(storage, name); base && make_private_directories(*base / name)) return *base / name;
   if (const auto base = private_temporary_directory(); base && is_made(*base / name)) return *base / name;
   return std::nullopt;
 }
 
 std::optional<fs::path> plain_directory(Storage storage, const fs::path& name) {
-  auto base = user_directory(storage);
-  if (base && can_be_made(*base / name)) {
+  auto base = usable_directory(storage, name);
+  if (base) {
     if (is_plain(*base)) return *base / name;
     base = claim_private_directory(cat("/var/tmp/nvcc-shim-", geteuid()));  // it outlives a reboot
     if (base && can_be_made(*base / name)) return *base / name;

@@ -59,11 +59,13 @@ bool write_all(int fd, std::string_view text) {
   return true;
 }
 
-bool write_atomically(const fs::path& path, std::string_view content) {
+bool write_atomically(const fs::path& path, std::string_view content, fs::perms most) {
+  const mode_t mask = umask(0);
+  umask(mask);
   std::string draft = cat(path, ".XXXXXX");
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
   if (!file) return false;
-  if (fchmod(file.get(), 0644) == 0 && write_all(file.get(), content) &&
+  if (fchmod(file.get(), static_cast<mode_t>(most) & ~mask) == 0 && write_all(file.get(), content) &&
       std::rename(draft.c_str(), path.c_str()) == 0) {
     return true;
   }
@@ -73,8 +75,9 @@ bool write_atomically(const fs::path& path, std::string_view content) {
   return false;
 }
 
-void write_if_different(const fs::path& path, const std::string& content) {
-  if (read_file(path) != content && !write_atomically(path, content)) {
+void write_if_different(const fs::path& path, const std::string& content, fs::perms most) {
+  if (most == kPrivate) chmod(path.c_str(), static_cast<mode_t>(most));
+  if (read_file(path) != content && !write_atomically(path, content, most)) {
     throw Error(cat("cannot write ", path, ": ", std::strerror(errno)));
   }
 }
@@ -96,6 +99,15 @@ bool path_exists(const fs::path& path) { return file_type(path) != 0; }
 bool is_folder(const fs::path& path) { return file_type(path) == S_IFDIR; }
 bool is_plain_file(const fs::path& path) { return file_type(path) == S_IFREG; }
 bool is_program(const fs::path& path) { return is_plain_file(path) && access(path.c_str(), X_OK) == 0; }
+
+bool is_public(const fs::path& file) {
+  mode_t needed = S_IROTH;
+  for (fs::path path = real_path(file); path.has_relative_path(); path = path.parent_path(), needed = S_IXOTH) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0 || (status.st_mode & needed) == 0) return false;
+  }
+  return true;
+}
 
 fs::path real_path(const fs::path& path) {
   std::error_code error;

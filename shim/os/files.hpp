@@ -34,10 +34,12 @@ Descriptor above_standard_streams(int fd);
 /// At most the first `limit` bytes of a file. On failure, errno says why.
 std::optional<std::string> read_file(const fs::path& path, ByteSize limit = mebibytes(64));
 bool write_all(int fd, std::string_view text);
+inline constexpr fs::perms kPublic{0644};
+inline constexpr fs::perms kPrivate{0600};
 /// Readers see the old content or the new, never a part. On failure, errno says why.
-bool write_atomically(const fs::path& path, std::string_view content);
+bool write_atomically(const fs::path& path, std::string_view content, fs::perms most = kPublic);
 /// Leaves a file that has the content alone, so that nothing is rebuilt for it. Throws an Error.
-void write_if_different(const fs::path& path, const std::string& content);
+void write_if_different(const fs::path& path, const std::string& content, fs::perms most = kPublic);
 /// One write, so that the lines of concurrent callers do not mix.
 bool append_to_file(const fs::path& path, std::string_view text);
 
@@ -49,6 +51,9 @@ bool path_exists(const fs::path& path);
 bool is_folder(const fs::path& path);
 bool is_plain_file(const fs::path& path);
 bool is_program(const fs::path& path);
+
+/// Whether any user could open it for reading.
+bool is_public(const fs::path& file);
 
 /// Absolute and free of links, as far as the path exists.
 fs::path real_path(const fs::path& path);

@@ -40,6 +40,8 @@ class HeldOutput {
   /// To poll; -1 for none.
   std::array<int, 2> readers() const { return {output_.reader.get(), errors_.reader.get()}; }
   void read_available();
+  /// What has come of stderr so far.
+  std::string_view errors() const { return is_merged_ ? output_.text : errors_.text; }
   Printed take();
 
  private:

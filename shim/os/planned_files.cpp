@@ -51,4 +51,12 @@ void remove_older_than(std::chrono::days age, const fs::path& directory) {
   }
 }
 
+void write_where_possible(const PlannedFiles& files) {
+  try {
+    std::ranges::for_each(files, write_planned);
+  } catch (const Error&) {
+    return;  // the next call tries again
+  }
+}
+
 }  // namespace shim::os

@@ -15,4 +15,7 @@ void write_cache_file(const PlannedFile& file);
 /// Removes the entries of a directory that were last modified more than `age` ago.
 void remove_older_than(std::chrono::days age, const fs::path& directory);
 
+/// For files that nothing needs now, as on a full disk.
+void write_where_possible(const PlannedFiles& files);
+
 }  // namespace shim::os

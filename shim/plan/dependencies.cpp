@@ -24,49 +24,69 @@ std::string for_makefile(std::string_view name) {
   return replace_all(backslash_escape(name, " #"), "$", "$$");
 }
 
-std::optional<fs::path> dependency_file_of(const passes::Rewrite& rewrite) {
-  const Command& command = rewrite.command;
-  const std::string output = output_of(command);
-  if (rewrite.work.sources != 1 || command.has(Meaning::dry_run) || rewrite.is_probe()) return std::nullopt;
-  if (output.ends_with(".NVCC-depend")) return output;  // FindCUDA's
-  if (!command.has(Meaning::write_dependencies) || output.starts_with("bazel-out/")) return std::nullopt;
-  if (const Argument* named = command.last(Meaning::dependency_file)) {
-    const bool is_stream = named->value == "-" || named->value.starts_with("/dev/");
-    return is_stream ? std::nullopt : std::optional<fs::path>(named->value);
-  }
-  if (!stops_at_objects(command) || rewrite.work.includes(Phase::preprocess)) return std::nullopt;
-  return (output.empty() ? fs::path(rewrite.work.inputs[0]).filename() : fs::path(output))
-      .replace_extension(".d");
+/// Empty unless the call makes one of one source.
+fs::path object_of(const Call& call) {
+  if (call.work.sources != 1 || !stops_at_objects(call.command) || call.work.includes(Phase::preprocess))
+    return {};
+  const std::string output = output_of(call.command);
+  return output.empty() ? fs::path(call.work.inputs[0]).filename().replace_extension(".o") : fs::path(output);
 }
 
-std::optional<fs::path> plan_stamp(const passes::Rewrite& rewrite, PlannedFiles& files) {
-  const Facts& facts = *rewrite.facts;
+bool only_lists_dependencies(const Command& command) {
+  return command.has_trait(kPreprocesses) && !command.has(Meaning::preprocess);
+}
+
+/// Empty for stdout.
+std::optional<fs::path> dependency_file_of(const Call& call) {
+  const Command& command = call.command;
+  const std::string output = output_of(command);
+  if (output.starts_with("bazel-out/")) return std::nullopt;
+  for (const std::string& word : host_words(command)) {
+    if (word.starts_with("-Wp,-MD,") || word.starts_with("-Wp,-MMD,"))
+      return text_after(word.substr(4), ",", ",");
+  }
+  const bool lists_only = only_lists_dependencies(command);
+  if (!lists_only && !command.has(Meaning::write_dependencies)) return std::nullopt;
+  const Argument* named = command.last(Meaning::dependency_file);
+  if (named == nullptr && !lists_only)
+    return object_of(call).empty() ? std::nullopt : std::optional(object_of(call).replace_extension(".d"));
+  const std::string& file = named != nullptr ? named->value : output;
+  return file == "-" || file.starts_with("/dev/") ? std::nullopt : std::optional<fs::path>(file);
+}
+
+/// Returns the stamp, if the call's dependency file is to name it.
+std::optional<fs::path> plan_stamp(const Call& call, bool has_dependency_file, PlannedFiles& records) {
+  const Facts& facts = *call.facts;
   const auto [entered, mirrors, has_own_policy] = facts.mirrors();
-  const std::string output = output_of(rewrite.command);
+  const std::string output = output_of(call.command);
+  const bool is_stamped = has_dependency_file && (is_in_generated_tree(output) || has_own_policy);
+  const fs::path object = is_stamped ? fs::path() : object_of(call);
   // A policy that the build gives to single calls is not that of its directory.
-  if (mirrors.empty() || has_policy_of_its_own(rewrite) ||
+  if (mirrors.empty() || (!is_stamped && (object.empty() || lies_within(object, "/dev"))) ||
+      has_policy_of_its_own(call) ||
       !std::ranges::all_of(mirrors, [&facts](const fs::path& one) { return facts.is_stable(one); }))
     return std::nullopt;
-  if (!is_in_generated_tree(output) && !has_own_policy) return std::nullopt;
 
-  const bool holds_mirror = entered && (has_substring(output, "CMakeFiles/") ||
-                                        *entered != rewrite.facts->variable(hook::kMirrorVariable));
-  StampRecord record{rewrite.command.dialect,
-                     {},
-                     facts.real_path_of(".").value_or(""),
-                     holds_mirror ? *entered : fs::path()};
+  const bool holds_mirror =
+      entered && (has_substring(output, "CMakeFiles/") || *entered != facts.variable(hook::kMirrorVariable));
+  StampRecord record{
+      call.command.dialect, {}, facts.real_path_of(".").value_or(""), holds_mirror ? *entered : fs::path()};
   const fs::path stamp = stamps_beside(mirrors.front()) / fingerprint(format_stamp_record(record));
-  record.digest = output_digest(rewrite.policy(), *record.dialect);
+  record.digest = output_digest(call.policy(), *record.dialect);
 
-  // A new stamp is a link to an older file, as Ninja takes any that is newer than the command for an edit.
-  if (!facts.status_of(stamp)) {
-    files.push_back({stamp, record_of(mirrors.front()), true});
+  if (!is_stamped) {
+    const fs::path path = (record.directory / object).lexically_normal();
+    records.push_back(
+        {fs::path(cat(stamp, kObjectsEnding)) / fingerprint(path.native()), cat(record.digest, path), true});
+  } else if (!facts.status_of(stamp)) {
+    // A new stamp is a link to an older file, as Ninja takes any that is newer than the command for an edit.
+    records.push_back({stamp, record_of(mirrors.front()), true});
   } else if (const auto last = parse_stamp_record(facts.text_of(cat(stamp, kRecordEnding)).value_or(""));
              last && last->digest != record.digest) {
-    files.push_back({stamp, record.digest});
+    records.push_back({stamp, record.digest});
   }
-  files.push_back({cat(stamp, kRecordEnding), format_stamp_record(record)});
-  return stamp;
+  records.push_back({cat(stamp, kRecordEnding), format_stamp_record(record)});
+  return is_stamped ? std::optional(stamp) : std::nullopt;
 }
 
 }  // namespace
@@ -78,20 +98,29 @@ std::optional<StampRecord> parse_stamp_record(std::string_view text) {
   return StampRecord{fields[1] == "host" ? &kGcc : &kNvcc, std::string(fields[2]), fields[3], fields[4]};
 }
 
-std::optional<OutputEdit> plan_dependencies(const passes::Rewrite& rewrite, PlannedFiles& files) {
+std::optional<OutputEdit> plan_dependencies(const passes::Rewrite& rewrite, const PlannedFiles& files,
+                                            PlannedFiles& records) {
+  if (rewrite.work.sources == 0 || rewrite.command.has(Meaning::dry_run) || rewrite.is_probe())
+    return std::nullopt;
   const auto file = dependency_file_of(rewrite);
+  // Most lists are made once and kept, so that they would not follow the policy. FindCUDA's are made with
+  // each object.
+  const bool follows_object =
+      file && rewrite.work.sources == 1 &&
+      (!only_lists_dependencies(rewrite.command) || file->native().ends_with(".NVCC-depend"));
+  const auto stamp = plan_stamp(rewrite, follows_object, records);
   if (!file) return std::nullopt;
-  std::vector<fs::path> ours;
-  for (const PlannedFile& planned : files) ours.push_back(planned.path);
-  const auto stamp = plan_stamp(rewrite, files);
-  if (stamp) ours.push_back(*stamp);
   // With a rule of its own, a file that is gone leads to a rebuild, and not to an error. CMake writes such
   // rules itself, and reads only the first of a file; 3.22 none, if there are more.
-  if (has_substring(file->native(), "CMakeFiles/")) ours.clear();
-  if (!stamp && ours.empty()) return std::nullopt;
+  std::string rules;
+  if (!has_substring(file->native(), "CMakeFiles/")) {
+    for (const PlannedFile& planned : files) rules += for_makefile(planned.path.native()) + ":\n";
+    if (stamp) rules += for_makefile(stamp->native()) + ":\n";
+  }
+  if (!stamp && rules.empty()) return std::nullopt;
   return OutputEdit{
       .reason = "its dependency file is told of the shim's own files, so that a new policy rebuilds it",
-      .addition = join(ours, "", [](const fs::path& path) { return for_makefile(path.native()) + ":\n"; }),
+      .addition = rules,
       .file = *file,
       .line_ending = stamp ? cat(" \\\n ", *stamp) : ""};
 }

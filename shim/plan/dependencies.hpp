@@ -20,8 +20,14 @@ struct StampRecord {
 
 std::optional<StampRecord> parse_stamp_record(std::string_view text);
 
-/// Adds the stamp and its record to `files`, and returns what goes into the call's dependency file.
-std::optional<OutputEdit> plan_dependencies(const passes::Rewrite& rewrite, PlannedFiles& files);
+/// An object whose dependency file gets no stamp, or that has none, is noted in a directory with this ending
+/// beside the stamp: by a link that reads as the digest of its policy and then its path.
+inline constexpr std::string_view kObjectsEnding = ".objects";
+
+/// Returns what goes into the call's dependency file, which may name its `files`. Adds the stamp, its record
+/// and the note of the object to `records`.
+std::optional<OutputEdit> plan_dependencies(const passes::Rewrite& rewrite, const PlannedFiles& files,
+                                            PlannedFiles& records);
 
 /// A linker's dependency file must name the project's files, and not the copies that a cure has linked.
 std::optional<OutputEdit> restore_link_dependencies(const passes::Rewrite& rewrite);

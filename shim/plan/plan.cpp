@@ -70,7 +70,7 @@ void plan_output_edits(Plan& plan) {
   const auto add = [&plan](std::optional<OutputEdit> edit) {
     if (edit) plan.output_edits.push_back(std::move(*edit));
   };
-  add(plan_dependencies(rewrite, plan.files));
+  add(plan_dependencies(rewrite, plan.files, plan.records));
   add(restore_link_dependencies(rewrite));
   if (rewrite.command.is_for(kNvcc)) add(edit_version_answer(rewrite));
   add(edit_cmake_identification(rewrite));

@@ -15,6 +15,7 @@ struct Plan {
   // Before it runs.
   PlannedFiles files = {};
   PlannedFiles cache_files = {};  ///< those that go when they have not been used for a month
+  PlannedFiles records = {};      ///< for later builds; the call goes on without them
   bool needs_mirror = false;      ///< it names the stable mirror, which may not exist yet
 
   // While it runs. With none of these, and nothing to do afterwards, the shim becomes the compiler.

@@ -44,6 +44,7 @@ struct EnumCodec {
 };
 
 constexpr std::string_view kUnsupportedNames[] = {"migrate", "drop", "error"};
+constexpr std::string_view kInstallNames[] = {"ask", "always", "never"};
 constexpr std::string_view kPtxNames[] = {"keep", "highest", "none"};
 constexpr std::string_view kHostFlagsNames[] = {"translate", "keep"};
 
@@ -182,6 +183,22 @@ struct ThreadsCodec {
   static constexpr auto show = show_choice<int>;
 };
 
+struct EraCodec {
+  using Release = Choice<Version>;
+  static Release read(const Value& value, const fs::path&) {
+    const std::string word = lowercase(value.text());
+    if (word == "auto" || word == "now") return {word == "now" ? Release::keep : Release::automatic};
+    const auto release = parse_version(word);
+    if (!release) {
+      value.fail(cat("'", value.text(), "' is not a value of 'written_for' (auto, now or a CUDA release such as \"8.0\")", did_you_mean(word, {"auto", "now"})));
+    }
+    return {Release::pinned, *release};
+  }
+  static std::string show(const Release& release) {
+    return release.mode == Release::pinned ? cat('"', release.pin, '"') : release.mode == Release::keep ? "now" : "auto";
+  }
+};
+
 struct MemoryCodec {
   static MemoryBudget read(const Value& value, const fs::path&) {
     const std::string_view text = value.text();
@@ -247,6 +264,7 @@ constexpr Key key(std::string_view name, Select) {
 #define KEY(member, ...) key<__VA_ARGS__>(#member, [](auto& policy) { return &policy.member; })
 constexpr Key kKeys[] = {
     KEY(toolkit, ToolkitCodec),
+    KEY(install, EnumCodec<Install, kInstallNames>),
     KEY(targets.unsupported, EnumCodec<Unsupported, kUnsupportedNames>),
     KEY(targets.only, TargetsCodec),
     KEY(targets.require, TargetsCodec),
@@ -262,6 +280,7 @@ constexpr Key kKeys[] = {
     KEY(steps.directory, PathCodec),
     KEY(steps.huge_pages, BoolCodec),
     KEY(compat, CompatCodec),
+    KEY(written_for, EraCodec),
     KEY(intercept, InterceptCodec),
     KEY(threads, ThreadsCodec),
     KEY(memory, MemoryCodec),
@@ -372,7 +391,7 @@ std::string describe_policy(const Policy& policy) {
     for (const std::string& line : describe_rule(rule)) rows.push_back({"    " + line});
   }
   for (const auto& [key, own] : {std::pair("cures:", &policy.cures), {"advice:", &policy.advice}}) {
-    if (!own->empty()) rows.push_back({key});
+    rows.push_back({cat(key, own->empty() ? " []" : "")});
     for (const OwnRow& row : *own) rows.push_back({cat("  - ", row.fields)});
   }
   return format_table(rows);
@@ -393,6 +412,7 @@ std::string output_digest(const Policy& policy, const Dialect& dialect) {
   // Keys are taken out and not picked, so that a new one counts.
   Policy rest = policy;
   rest.toolkit = {};
+  rest.install = {};
   rest.steps = {};
   rest.intercept = {};
   rest.threads = {};

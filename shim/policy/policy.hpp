@@ -24,6 +24,7 @@ enum class PtxPolicy { keep, highest, none };
 enum class HostFlags { translate, keep };
 enum class FrontEndSharing { none, generation };
 enum class Intercept { automatic, on, off };
+enum class Install { ask, always, never };
 
 /// `auto`, `keep`, or a value of the user's.
 template <class T>
@@ -77,6 +78,7 @@ struct OwnRow {
 /// The values of all layers, merged. The defaults are in policy/default.yaml, and not here.
 struct Policy {
   Setting<std::string> toolkit;
+  Setting<Install> install;
 
   struct {
     Setting<Unsupported> unsupported;
@@ -102,6 +104,7 @@ struct Policy {
     Setting<bool> huge_pages;
   } steps;
   Setting<Compat> compat;
+  Setting<Choice<Version>> written_for;  ///< `keep` is spelled `now`
   Setting<Intercept> intercept;
   Setting<Choice<int>> threads;
   Setting<MemoryBudget> memory;

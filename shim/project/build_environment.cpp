@@ -60,8 +60,8 @@ class BuildEnvironment {
     pass_on_policy();
     set_path();
     name_toolkit();
-    reach_unseen_compiles();
     changes_.merge(variables_for_cmake(mirror_, setup_, build_, catches_compilers_));
+    reach_unseen_compiles();
     changes_.merge(variables_for_pytorch(setup_));
     const std::string key = plan::key_for_caches_in_front(gather::SystemFacts(setup_));
     changes_.merge(variables_for_ccache(mirror_, key));
@@ -184,10 +184,11 @@ class BuildEnvironment {
 
     // To set these is to displace a makefile's default, such as -O2, and some packages record them.
     const std::string flags = flags_for(mirror_, cccl, !policy.defines.empty());
-    const bool is_cmake = build_.mentions({"cmake"}) && !build_.mentions({"--build"});
     set_flags("CPPFLAGS", !catches_compilers_ || build_.mentions({"configure", "meson"}) ? flags : "");
-    for (const char* name : {"CFLAGS", "CXXFLAGS"})
-      set_flags(name, is_cmake || (!catches_compilers_ && !os::variable(name).empty()) ? flags : "");
+    // CMake reads no CPPFLAGS, and a project with a toolchain file of its own does not take ours.
+    const bool is_cmake = build_.mentions({"cmake"}) && !build_.mentions({"--build"});
+    const bool has_toolchain = changes_.contains("CMAKE_TOOLCHAIN_FILE") && changes_["CMAKE_TOOLCHAIN_FILE"];
+    for (const char* name : {"CFLAGS", "CXXFLAGS"}) set_flags(name, is_cmake && !has_toolchain ? flags : "");
   }
 
   fs::path mirror_;

@@ -59,6 +59,14 @@ std::string flags_text(const fs::path& mirror, const gather::Setup& setup) {
   if (const auto cccl = moved_cccl(setup.toolkit); cccl && setup.policy.host.cccl_headers.value)
     text += cat("add_compile_options(",
                 cmake_quote(cat("$<$<COMPILE_LANGUAGE:C,CXX>:-idirafter", *cccl, '>')), ")\n");
+  // From 4.5 on, FindCUDAToolkit does not look for it. NVTX 3 is all in its headers.
+  if (const auto nvtx = moved_nvtx(setup.toolkit); nvtx && shows_old_places(setup.policy)) {
+    text +=
+        cat("if(NOT TARGET CUDA::nvToolsExt)\n  add_library(CUDA::nvToolsExt INTERFACE IMPORTED)\n"
+            "  set_target_properties(CUDA::nvToolsExt PROPERTIES INTERFACE_LINK_LIBRARIES dl\n    "
+            "INTERFACE_INCLUDE_DIRECTORIES ",
+            cmake_quote(*nvtx), ")\nendif()\n");
+  }
   return text;
 }
 
@@ -78,12 +86,25 @@ std::string launcher_text(const fs::path& mirror) {
       "exec \"$@\"\n");
 }
 
-/// The top CMakeLists.txt of the project, and of any other that the command names.
-std::string project_text(const BuildCommand& build) {
-  std::vector<fs::path> directories = build.directories();
-  directories.push_back(os::real_path(".."));
-  return join(directories, "\n", [](const fs::path& one) {
-    return os::read_file(one / "CMakeLists.txt", mebibytes(1)).value_or("");
+/// Whether a CMakeLists.txt in the directory, or up to `depth` below, has one of the `words`, whole and
+/// outside comments.
+bool has_cmake_word(const fs::path& directory, std::initializer_list<std::string_view> words, int depth = 0) {
+  const std::string text = os::read_file(directory / "CMakeLists.txt", mebibytes(1)).value_or("");
+  for (const std::string_view line : split(text, "\n")) {
+    if (std::ranges::any_of(split(line.substr(0, line.find('#')), " \t\r()\"{}"),
+                            [words](auto word) { return contains(words, word); }))
+      return true;
+  }
+  return depth > 0 && std::ranges::any_of(os::list_directory(directory), [&](const fs::path& entry) {
+           return !entry.filename().native().starts_with('.') && os::is_folder(entry) &&
+                  has_cmake_word(entry, words, depth - 1);
+         });
+}
+
+bool project_has(const BuildCommand& build, std::initializer_list<std::string_view> words, int depth = 0) {
+  return std::ranges::any_of(build.directories(), [&](const fs::path& top) {
+    return (os::is_plain_file(top / "CMakeLists.txt") || os::is_plain_file(top / "setup.py")) &&
+           has_cmake_word(top, words, depth);
   });
 }
 
@@ -112,14 +133,17 @@ void write_files_for_cmake(const fs::path& mirror, const gather::Setup& setup) {
 EnvironmentChanges variables_for_cmake(const fs::path& mirror, const gather::Setup& setup,
                                        const BuildCommand& build, bool catches_compilers) {
   const Policy& policy = setup.policy;
-  const std::string project = project_text(build);
   EnvironmentChanges changes;
   // A project that sets one of these does so only where it is not set yet, or would run a cache on ours.
-  const bool needs_toolchain =
-      !policy.files.empty() || !policy.defines.empty() || policy.host.cccl_headers.value;
+  const bool needs_toolchain = !policy.files.empty() || !policy.defines.empty() ||
+                               policy.host.cccl_headers.value ||
+                               (policy.compat.value.on_failure && moved_nvtx(setup.toolkit) &&
+                                project_has(build, {"CUDA::nvToolsExt"}, 2));
   offer(changes, "CMAKE_TOOLCHAIN_FILE", mirror, kToolchainFile,
-        needs_toolchain && !has_substring(project, "CMAKE_TOOLCHAIN_FILE"));
-  const bool has_own_launcher = has_substring(project, "RULE_LAUNCH_") || has_substring(project, "_LAUNCHER");
+        needs_toolchain && !project_has(build, {"CMAKE_TOOLCHAIN_FILE"}));
+  const bool has_own_launcher =
+      project_has(build, {"RULE_LAUNCH_COMPILE", "RULE_LAUNCH_LINK", "CMAKE_C_COMPILER_LAUNCHER",
+                          "CMAKE_CXX_COMPILER_LAUNCHER"});
   for (const char* tool : {"C_COMPILER", "CXX_COMPILER", "C_LINKER", "CXX_LINKER"})
     offer(changes, cat("CMAKE_", tool, "_LAUNCHER"), mirror, kLauncherScript,
           catches_compilers && !has_own_launcher);

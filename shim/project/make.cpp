@@ -41,14 +41,43 @@ void read_defaults(std::string_view makefile, const Strings& names,
   }
 }
 
+bool uses(std::string_view makefile, const std::string& name) {
+  return has_substring(makefile, cat("$(", name, ')')) || has_substring(makefile, cat("${", name, '}'));
+}
+
+/// By the names of the files alone, as their paths may be computed.
+bool includes(std::string_view makefile, const fs::path& other) {
+  return std::ranges::any_of(split(makefile, "\r\n"), [&](std::string_view line) {
+    const auto words = split(line, " \t");
+    return words.size() > 1 && words[0].ends_with("include") &&
+           (has_substring(line, other.filename().native()) || words[1].ends_with(')'));
+  });
+}
+
 }  // namespace
 
 std::map<std::string, std::string> makefile_defaults(const BuildCommand& build, const Strings& names) {
+  std::map<fs::path, std::string> texts;
   std::map<std::string, std::string> defaults;
+  std::multimap<std::string, fs::path> setters;
   for (const fs::path& directory : build.directories()) {
-    for (const fs::path& makefile : makefiles_from(directory))
-      read_defaults(os::read_file(makefile, mebibytes(1)).value_or(""), names, defaults);
+    for (const fs::path& makefile : makefiles_from(directory)) {
+      std::map<std::string, std::string> own;
+      read_defaults(texts[makefile] = os::read_file(makefile, mebibytes(1)).value_or(""), names, own);
+      for (const auto& [name, value] : own) setters.emplace(name, makefile);
+      defaults.merge(own);
+    }
   }
+  std::erase_if(defaults, [&](const auto& entry) {
+    const auto [first, last] = setters.equal_range(entry.first);
+    return std::ranges::any_of(texts, [&, first = first, last = last](const auto& file) {
+      const auto serves = [&](const auto& setter) {
+        return setter.second == file.first || includes(file.second, setter.second) ||
+               includes(texts[setter.second], file.first);
+      };
+      return uses(file.second, entry.first) && std::none_of(first, last, serves);
+    });
+  });
   return defaults;
 }
 

@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+
 #include <unistd.h>
+#include <set>
 
 #include "base/error.hpp"
 #include "cures/table.hpp"
@@ -24,26 +26,68 @@
 namespace shim::project {
 namespace {
 
-bool is_inside(const fs::path& path, const fs::path& directory) {
-  return !directory.empty() && cat(path, '/').starts_with(cat(directory, '/'));
-}
-
 void place_link(const fs::path& link, const fs::path& target) {
+  std::error_code not_empty;
+  if (fs::is_directory(fs::symlink_status(link)) && !fs::remove(link, not_empty))
+    throw Error(
+        cat(link, " holds files of your own, and must now become a link to ", target, "; move them away"));
   fs::create_directories(link.parent_path());  // open to others, like the toolkit
   os::write_planned({link, target, true});
 }
 
-/// Takes away the links of an earlier toolkit. This comes first, so that nothing is written through one.
-void remove_stale_links(const fs::path& mirror, const fs::path& subdirectory, const Links& links) {
+/// The links that an earlier `mirror` may have made here. Any other is the user's.
+class EarlierLinks {
+ public:
+  EarlierLinks(const fs::path& mirror, const gather::Setup& setup) : mirror_(mirror), setup_(setup) {}
+
+  bool has(const fs::path& name) {
+    std::error_code absent;
+    const fs::path nvcc = fs::read_symlink(mirror_ / gather::kMirroredNvcc, absent);
+    const fs::path target = fs::read_symlink(mirror_ / name, absent);
+    if (nvcc.empty()) return false;
+    if (!os::path_exists(mirror_ / name))
+      return target.is_relative() || lies_within(target, nvcc.parent_path().parent_path());
+    if (links_.empty() && os::is_program(nvcc)) {
+      const Toolkit toolkit = nvcc == setup_.toolkit.nvcc ? setup_.toolkit : gather::probe_toolkit(nvcc);
+      Policy policy = setup_.policy;
+      policy.host.cccl_headers = {};
+      for (const bool with_old_places : {false, true}) {
+        policy.compat.value = {with_old_places};
+        for (const auto& link : toolkit_links(toolkit, policy)) links_.insert(link);
+      }
+    }
+    return links_.contains({name, target});
+  }
+
+ private:
+  const fs::path& mirror_;
+  const gather::Setup& setup_;
+  std::set<std::pair<fs::path, fs::path>> links_;
+};
+
+void find_stale_links(const fs::path& mirror, const fs::path& subdirectory, const Links& links,
+                      EarlierLinks& earlier, std::vector<fs::path>& stale) {
   for (const fs::path& entry : os::list_directory(mirror / subdirectory)) {
     const fs::path name = subdirectory / entry.filename();
     if (fs::is_symlink(entry)) {
-      if (!links.contains(name)) fs::remove(entry);
+      // One that stands where a directory must come goes in any case, or files would be written through it.
+      const auto next = links.upper_bound(name);
+      const bool is_in_the_way = next != links.end() && lies_within(next->first, name);
+      if (!links.contains(name) && (is_in_the_way || earlier.has(name))) stale.push_back(name);
     } else if (os::is_folder(entry) && name != kRecordDirectory) {
-      remove_stale_links(mirror, name, links);
-      std::error_code not_empty;
-      fs::remove(entry, not_empty);
+      find_stale_links(mirror, name, links, earlier, stale);
     }
+  }
+}
+
+/// Takes away the links of an earlier toolkit or policy, and the directories that held only those.
+void remove_stale_links(const fs::path& mirror, const Links& links, const gather::Setup& setup) {
+  EarlierLinks earlier(mirror, setup);
+  std::vector<fs::path> stale;
+  find_stale_links(mirror, "", links, earlier, stale);
+  for (fs::path& name : stale) {
+    for (std::error_code not_empty; !name.empty() && fs::remove(mirror / name, not_empty);)
+      name = name.parent_path();
   }
 }
 
@@ -68,7 +112,7 @@ void fill(const fs::path& mirror, const gather::Setup& setup) {
 
   Links links = toolkit_links(toolkit, setup.policy);
   links["bin/nvcc"] = os::own_executable();
-  remove_stale_links(mirror, "", links);
+  remove_stale_links(mirror, links, setup);
   place_link(mirror / gather::kMirroredNvcc, toolkit.nvcc);
   if (toolkit.is_wrapper) place_link(mirror / gather::kWrappedNvcc, toolkit.bin / "nvcc");
   gather::write_mirror_layers(mirror, setup.layers, setup.policy);
@@ -82,7 +126,8 @@ void fill(const fs::path& mirror, const gather::Setup& setup) {
 fs::path make_mirror(const fs::path& directory, const gather::Setup& setup) {
   cures::check_cures(setup.policy, recall_document);  // before a build starts
   fs::path mirror = os::real_path(directory);
-  if (is_inside(mirror, setup.toolkit.root) && setup.toolkit.root != "/usr") {
+  if (!setup.toolkit.root.empty() && lies_within(mirror, setup.toolkit.root) &&
+      setup.toolkit.root != "/usr") {
     throw Error(cat(mirror, " is inside the toolkit, which is never written to; name another directory"));
   }
   try {

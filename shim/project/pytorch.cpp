@@ -91,7 +91,9 @@ std::string warning_for_pytorch(const BuildCommand& build, const gather::Setup& 
   return mismatch ? cat("warning: ", mismatch->finding, "; ", mismatch->cure) : "";
 }
 
-std::string advice_for_pytorch(const BuildCommand& build, const gather::Setup& setup) {
+std::string python_verdict(const BuildCommand& build, const gather::Setup& setup, const journal::Build& calls,
+                           bool has_failed) {
+  if (!has_failed || calls.has_nvcc_calls()) return {};
   if (user_has_arch_list() || !torch_of(build) || !arch_list_of(setup).empty() ||
       !gather::local_gpus(setup.toolkit).empty())
     return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gather/setup.hpp"
+#include "journal/build.hpp"
 #include "project/build_command.hpp"
 
 // What PyTorch's extension builder needs. Its C++ dialect is a cure: policy/compat/pytorch.yaml.
@@ -21,7 +22,8 @@ std::optional<ToolkitMismatch> find_mismatch(const InstalledTorch& torch, const 
 /// The warning of that for a build that may be an extension's; empty if there is none.
 std::string warning_for_pytorch(const BuildCommand& build, const gather::Setup& setup);
 
-/// For a build that failed before any compile: what to set where PyTorch has no GPU to take its targets from.
-std::string advice_for_pytorch(const BuildCommand& build, const gather::Setup& setup);
+/// The last line of `run`, where a build of an extension has gone wrong; else empty.
+std::string python_verdict(const BuildCommand& build, const gather::Setup& setup, const journal::Build& calls,
+                           bool has_failed);
 
 }  // namespace shim::project

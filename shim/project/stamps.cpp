@@ -9,6 +9,10 @@
 namespace shim::project {
 namespace {
 
+fs::file_time_type long_ago() {
+  return std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::seconds(1)));
+}
+
 std::optional<plan::StampRecord> read_stamp_record(const fs::path& stamp) {
   return plan::parse_stamp_record(os::read_file(cat(stamp, plan::kRecordEnding)).value_or(""));
 }
@@ -39,7 +43,8 @@ std::vector<std::pair<fs::path, plan::StampRecord>> stamps_of_build(const fs::pa
     const fs::path& directory = record->directory;
     if (!os::is_folder(directory)) {
       std::error_code gone;
-      for (const fs::path& path : {stamp, file}) fs::remove(path, gone);
+      for (const fs::path& path : {stamp, file, fs::path(cat(stamp, plan::kObjectsEnding))})
+        fs::remove_all(path, gone);
     } else if (std::ranges::any_of(build.named_directories(),
                                    [&](const fs::path& one) { return lies_within(directory, one); })) {
       named.emplace_back(stamp, *record);
@@ -61,6 +66,7 @@ RenewedStamps::RenewedStamps(const fs::path& stamps, const Layers& layers, const
     const std::optional<std::string>& wanted = known->second;
     std::error_code absent;
     const auto time = fs::last_write_time(stamp, absent);
+    if (wanted) age_objects(stamp, *wanted);
     if (!wanted || *wanted == record.digest || !os::write_atomically(stamp, *wanted)) continue;
     // An edit to the tree's own policy counts also for a build without `run`.
     if (!absent && (record.mirror.empty() || digest_under({}, record) == record.digest))
@@ -68,7 +74,30 @@ RenewedStamps::RenewedStamps(const fs::path& stamps, const Layers& layers, const
   }
 }
 
+void RenewedStamps::age_objects(const fs::path& stamp, const std::string& digest) {
+  for (const fs::path& note : os::list_directory(cat(stamp, plan::kObjectsEnding))) {
+    std::error_code error;
+    const std::string text = fs::read_symlink(note, error);
+    if (error || text.starts_with(digest)) continue;
+    const fs::path object = text.substr(std::min(digest.size(), text.size()));
+    const auto time = fs::last_write_time(object, error);
+    if (error) {
+      fs::remove(note, error);
+    } else if (aged_.emplace(object, Aged{note, text, time}).second) {
+      fs::last_write_time(object, long_ago(), error);
+    }
+  }
+}
+
 void RenewedStamps::set_back_unused() const {
+  for (const auto& [object, aged] : aged_) {
+    std::error_code gone;
+    if (fs::last_write_time(object, gone) == long_ago()) {
+      fs::last_write_time(object, aged.time, gone);
+    } else if (fs::read_symlink(aged.note, gone) == aged.text) {
+      fs::remove(aged.note, gone);  // it was made again with a stamp, or by a compiler cache
+    }
+  }
   for (const Renewal& renewal : renewals_) {
     const auto record = read_stamp_record(renewal.stamp);
     std::error_code stays_new;

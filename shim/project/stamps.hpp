@@ -5,7 +5,8 @@
 
 namespace shim::project {
 
-/// Renews the stamps of a build's directories that were built under another policy than they would get now.
+/// Renews the stamps of a build's directories that were built under another policy than they would get now. An
+/// object that has no stamp is made older than its source.
 class RenewedStamps {
  public:
   /// `stamps` is the directory of all stamps, and `layers` are those of the build's environment.
@@ -20,7 +21,16 @@ class RenewedStamps {
     std::string built_under;
     fs::file_time_type time;
   };
+  struct Aged {
+    fs::path note;
+    std::string text;
+    fs::file_time_type time;
+  };
+
+  void age_objects(const fs::path& stamp, const std::string& digest);
+
   std::vector<Renewal> renewals_;
+  std::map<fs::path, Aged> aged_;
 };
 
 }  // namespace shim::project

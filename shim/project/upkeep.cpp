@@ -6,9 +6,7 @@
 #include <set>
 
 #include "base/digest.hpp"
-#include "base/error.hpp"
 #include "facts/mirror_layout.hpp"
-#include "facts/role.hpp"
 #include "gather/discovery.hpp"
 #include "gather/mirror_record.hpp"
 #include "gather/stable_mirror.hpp"
@@ -85,15 +83,11 @@ void keep_from_pruning(const plan::Plan& plan) {
   if (mirrors.empty() || !facts.is_stable(mirrors.front())) return;
   const fs::path& mirror = mirrors.front();
   mark_use(mirror / kRecordDirectory);
-  if (!configures_tree(plan.rewrite)) return;
+  if (!plan.rewrite.is_probe()) return;
   const fs::path tree = tree_being_configured();
   PlannedFiles files = backup_for_cmake(mirror, tree);
   files.push_back({mirror / kTrees / fingerprint(tree.native()), tree, true});
-  try {
-    std::ranges::for_each(files, os::write_planned);
-  } catch (const Error&) {
-    // The next probe tries again.
-  }
+  os::write_where_possible(files);
 }
 
 }  // namespace shim::project

@@ -120,7 +120,7 @@ class StepRun {
   Outcome supervise_as(Slot& slot, const Invocation& invocation) const {
     const auto tell = [](const std::string& note, bool) { journal::deliver_notes({note}); };
     const std::string name = cat("the ", command_.kind, " step of ", call_.name);
-    return supervise(slot, invocation, Hold::everything, name, tell, false);
+    return supervise(slot, invocation, Hold::everything, name, {tell}, false);
   }
 
   bool run_remotely(Slot& slot, const plan::Cluster& cluster) {
@@ -176,7 +176,7 @@ void collect_steps(const plan::Job& job, const StepLog& log, Outcome& outcome) {
 
 }  // namespace
 
-Outcome schedule_call(const plan::Job& job, Invocation invocation, Hold hold, const Tell& tell) {
+Outcome schedule_call(const plan::Job& job, Invocation invocation, Hold hold, const Observer& observer) {
   std::optional<os::ScratchDirectory> cluster_directory;
   if (job.cluster) make_cluster_directory(*job.cluster, cluster_directory, invocation);
   // nvcc itself would gain nothing, and its steps ask for themselves.
@@ -193,7 +193,7 @@ Outcome schedule_call(const plan::Job& job, Invocation invocation, Hold hold, co
   const Ticket ticket = slot->call();
   invocation.environment[kCallVariable] =
       cat(ticket.number, ' ', ticket.row, ' ', job.name().substr(0, kLongestName));
-  Outcome outcome = supervise(*slot, invocation, hold, job.name(), tell, true);
+  Outcome outcome = supervise(*slot, invocation, hold, job.name(), observer, true);
   give_up_slot(*slot, outcome);
 
   const Tally& tally = slot->tally();

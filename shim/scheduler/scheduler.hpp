@@ -8,7 +8,7 @@
 namespace shim::scheduler {
 
 /// Runs a job within its share of the machine. Where the calls have no place to meet, it just runs.
-Outcome schedule_call(const plan::Job& job, Invocation invocation, Hold hold, const Tell& tell);
+Outcome schedule_call(const plan::Job& job, Invocation invocation, Hold hold, const Observer& observer);
 
 /// Runs one of a job's steps, here or on the cluster, with its output held back. None, with nothing done, if
 /// it is not to be scheduled.

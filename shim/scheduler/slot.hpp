@@ -6,9 +6,6 @@
 
 namespace shim::scheduler {
 
-/// Gives the user a note. An urgent one is not silenced by `quiet`.
-using Tell = std::function<void(const std::string& note, bool is_urgent)>;
-
 /// This process's place in the queue, and then its share of the machine. It keeps its row of the queue true,
 /// and applies the rules whenever that may let someone start.
 class Slot {

@@ -45,11 +45,15 @@ class WatchedRun {
   WatchedRun(Slot& slot, const Invocation& invocation, Hold hold)
       : slot_(slot), child_(invocation, os::Child::Reach::whole_tree, hold) {}
 
-  Result watch(bool may_give_way) {
+  Result watch(bool may_give_way, const Observer& observer) {
     for (Duration next_look = start_ + kLookInterval;;) {
       if (auto exit = child_.wait(next_look - uptime())) return judge(std::move(*exit));
       if (uptime() < next_look) continue;
       if (!look() && may_give_way && !child_.was_interrupted()) return give_way();
+      if (observer.is_doomed && !child_.was_interrupted() && observer.is_doomed(child_.errors_so_far())) {
+        outcome_.was_cut_short = give_way() != Result::ended;
+        return Result::ended;
+      }
       const bool is_idle = slot_.is_driving() || slot_.claim().site != Claim::Site::here;
       next_look = uptime() + (is_idle ? kIdleLookInterval : kLookInterval);
     }
@@ -127,12 +131,12 @@ Outcome add_attempt(const Outcome& so_far, Outcome latest) {
 }
 
 Outcome supervise(Slot& slot, const Invocation& invocation, Hold hold, const std::string& name,
-                  const Tell& tell, bool explains_wait) {
+                  const Observer& observer, bool explains_wait) {
   using Result = WatchedRun::Result;
   std::function<void(const std::string&)> tell_obstacle;
   if (explains_wait)
     tell_obstacle = [&](const std::string& obstacle) {
-      tell(cat(name, " is waiting for ", obstacle), false);
+      observer.tell(cat(name, " is waiting for ", obstacle), false);
     };
 
   for (Outcome outcome;; ++outcome.restarts) {
@@ -140,13 +144,13 @@ Outcome supervise(Slot& slot, const Invocation& invocation, Hold hold, const std
     Result result = Result::ended;
     {
       WatchedRun run(slot, invocation, hold);
-      result = run.watch(outcome.restarts < kMostRestarts);
+      result = run.watch(outcome.restarts < kMostRestarts, observer);
       outcome = add_attempt(outcome, std::move(run.outcome()));
     }
     if (result == Result::ended || slot.claim().runs_alone) return outcome;
     const ByteSize size = slot.claim().used;
     slot.start_over(result == Result::killed);
-    tell(result == Result::killed
+    observer.tell(result == Result::killed
              ? cat(name, " was killed, probably for lack of memory; retrying it once, alone")
              : cat("memory is running out, and ", name, " has grown to ", size,
                    "; stopping it, to start again when there is room"),
