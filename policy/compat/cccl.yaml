@@ -20,7 +20,8 @@ cures:
     example: "third_party/cub/util_ptx.cuh(293): error"
     note: "CUDA 13 moved Thrust and CUB behind the project's copy; putting them back at the toolkit's place"
     allowed_if: {setting: host.cccl_headers=true}
-    needs: [cccl-path, sorts-in-place]
+    actions: [search-cccl-first]
+    needs: [sorts-in-place]
     port: |
       - CPPFLAGS = -I$(CUDA_HOME)/include -Ithird_party/cub
       + CPPFLAGS = -I$(CUDA_HOME)/include

@@ -18,7 +18,7 @@ cures:
 
   - name: sdk-utilities
     summary: "`cutil.h`, `cutil_inline.h`, `cutil_math.h` and `-lcutil`, from the SDK of CUDA 4 and earlier"
-    when: {language: c++}
+    when: {any: [{language: c++}, {role: link}]}
     missing: [cutil.h, cutil_inline.h, cutil_math.h, -lcutil, -lcutilD, -lcutil64, -lcutil_x86_64, -lcutil_x86_64D]
     example: "fatal error: cutil.h: No such file or directory"
     note: "{} belongs to the SDK of CUDA 4 and earlier; headers of the shim's stand in"

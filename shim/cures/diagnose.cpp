@@ -39,17 +39,20 @@ class Diagnosis {
     Strings names;
     for (const WantedCure& wanted : call_.cures) names.push_back(wanted.name);
     const auto applied = table_.with_needs(names);
-    const auto consider_cures = [&](bool last_resorts) {
+    const auto consider_cures = [&](bool last_resorts, bool guesses) {
       for (const Cure& cure : table_.cures) {
-        if (cure.is_last_resort == last_resorts) consider(cure, contains(applied, &cure));
+        if (cure.is_last_resort == last_resorts && cure.is_guess == guesses)
+          consider(cure, contains(applied, &cure));
       }
     };
-    consider_cures(false);
+    consider_cures(false, false);
     for (const Advice& advice : table_.advice) {
       if (const Strings met = what_calls_for(advice); !met.empty())
         remedies_.advice.push_back(naming(replace_all(cat(advice.cause, "; ", advice.step), "`", ""), met));
     }
-    if (remedies_.cures.empty() && remedies_.advice.empty()) consider_cures(true);
+    for (const bool guesses : {false, true}) {
+      if (remedies_.cures.empty() && remedies_.advice.empty()) consider_cures(true, guesses);
+    }
     return std::move(remedies_);
   }
 
@@ -94,7 +97,12 @@ class Diagnosis {
     const bool is_allowed = is_applied || (call_.policy().compat.value.on_failure && !call_.is_probe()) ||
                             (cure.allowed_if && holds(*cure.allowed_if, call_));
     if (is_allowed) {
-      remedies_.cures.push_back({{cure.name, met}, naming(cure.note, met), cure.is_guess, cure.is_per_file, cure.spreads, !cure.is_last_resort && cure.forgives.empty() && cure.unless.empty()});
+      remedies_.cures.push_back({{cure.name, met},
+                                 naming(cure.note, met),
+                                 cure.is_guess,
+                                 cure.is_per_file,
+                                 cure.spreads,
+                                 !cure.is_last_resort && cure.forgives.empty() && cure.unless.empty()});
     } else if (!call_.is_probe() && !cure.is_guess) {
       remedies_.advice.push_back(
           cat("the cure '", cure.name, "' answers this error; list it in compat, or set compat=auto"));

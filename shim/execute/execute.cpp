@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cures/diagnose.hpp"
+#include "execute/missing_parts.hpp"
 #include "execute/outputs.hpp"
 #include "execute/step_edits.hpp"
 #include "gather/launcher.hpp"
@@ -183,6 +184,12 @@ class Execution {
     if (!remedies.cures.empty()) return true;
     if (outcome_.was_cut_short)
       return std::exchange(may_cut_short_, false);  // the user must see all the errors
+    if (plan_.is_diagnosed && !plan_.rewrite.is_probe()) {
+      Provision provision =
+          provide_missing_parts(plan_.rewrite, diagnostics_in(outcome_.exit.printed, plan_));
+      if (provision.has_installed) return true;
+      if (!provision.advice.empty()) remedies.advice = std::move(provision.advice);
+    }
     if (!outcome_.exit.met_cpu_limit) advice_ = std::move(remedies.advice);  // it would blame memory
     if (before_guess_) forget_guess(std::move(*before_guess_));
     std::erase_if(remedies_,

@@ -227,8 +227,7 @@ inline bool is_host_compiler(const char* path) {
   const char* name = file_name(real);
   // These stand in for a compiler through a link of its name.
   if (is_version_of(name, {"ccache", "sccache", "buildcache", "distcc", "icecc", "llvm"})) return true;
-  const bool is_installed = name - real >= 5 && std::strncmp(name - 5, "/bin/", 5) == 0;
-  if (is_installed && is_version_of(name, {"g++", "clang", "clang++"})) return true;
+  if (is_version_of(name, {"g++", "clang", "clang++"})) return true;
   // Each driver knows a variable of its own. A lib/gcc nearby proves less: /usr has one for all its programs.
   return file.has_text("COLLECT_GCC_OPTIONS") || file.has_text("CCC_OVERRIDE_OPTIONS");
 }

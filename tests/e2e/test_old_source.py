@@ -251,7 +251,7 @@ def test_links_that_older_linkers_allowed(old):
     old.write("w.c", "double root(double), cos(double);\nint main(int n, char** v) { return cos(root(n - 1)) != 1; }\n")
     old.run(["sh", "-ec", "gcc -fno-pic -c fixed.c; gcc -c w.c; gcc -shared -fPIC root.c -lm -o libroot.so"])
     assert cures_of(build(old, "gcc w.o -L. -lroot -Wl,-rpath,. -o app && ./app")) == {"indirect-libraries"}
-    assert "-no-pie" in notes(build(old, "gcc -pie w.o fixed.o ./libroot.so -lm -o app && ./app"))[0]
+    assert "-no-pie" in notes(build(old, "gcc w.o fixed.o ./libroot.so -lm -o app && ./app"))[0]
 
 
 def test_cmake_4_takes_a_project_of_cmake_2(old):

@@ -134,7 +134,9 @@ def test_host_compiles_under_run_count(fake):
     fake.write("host.c", "int x;\n")
     holder = start_compile(fake, "holder", UNTIL="go")
     wait_until(lambda: events(fake))
-    fake.run(f"nvcc-shim run -- {need('gcc')} -c host.c -o conftest.o")  # a probe never waits
+    fake.write("conftest.c", "")
+    fake.write("confdefs.h", "")
+    fake.run(f"nvcc-shim run -- {need('gcc')} -c conftest.c")  # a probe never waits
     host = fake.start("nvcc-shim run -- gcc -c host.c")
     wait_until(lambda: sleepers(fake))
     assert not (fake.work / "host.o").exists()
