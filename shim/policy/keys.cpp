@@ -190,12 +190,16 @@ struct EraCodec {
     if (word == "auto" || word == "now") return {word == "now" ? Release::keep : Release::automatic};
     const auto release = parse_version(word);
     if (!release) {
-      value.fail(cat("'", value.text(), "' is not a value of 'written_for' (auto, now or a CUDA release such as \"8.0\")", did_you_mean(word, {"auto", "now"})));
+      value.fail(cat("'", value.text(),
+                     "' is not a value of 'written_for' (auto, now or a CUDA release such as \"8.0\")",
+                     did_you_mean(word, {"auto", "now"})));
     }
     return {Release::pinned, *release};
   }
   static std::string show(const Release& release) {
-    return release.mode == Release::pinned ? cat('"', release.pin, '"') : release.mode == Release::keep ? "now" : "auto";
+    return release.mode == Release::pinned ? cat('"', release.pin, '"')
+           : release.mode == Release::keep ? "now"
+                                           : "auto";
   }
 };
 
@@ -344,8 +348,8 @@ void apply_in_section(Policy& policy, const Value& entry, const std::string& sec
   const std::string name = section + entry.key;
   if (name == "defines") return add_defines(policy, entry);
   if (name == "rules") return add_rules(policy.rules, entry);
-  if (name == "advice") {
-    for (const Value& row : entry.items()) policy.advice.push_back({row});
+  if (name == "cures" || name == "advice") {
+    for (const Value& row : entry.items()) (name == "cures" ? policy.cures : policy.advice).push_back({row});
     return;
   }
   if (name == "targets" || name == "host" || name == "steps") {

@@ -146,11 +146,11 @@ class Loader {
     }
     for (const Value& entry : entries) {
       const bool holds_anchors = entry.key.starts_with("x-");
-      if (entry.key == "cures") {
-        for (const Value& cure : entry.items()) policy_.cures.push_back({cure, files_of_cure(cure, base)});
-      } else if (entry.key != "version" && entry.key != "extends" && !holds_anchors) {
+      const std::size_t known = policy_.cures.size();
+      if (entry.key != "version" && entry.key != "extends" && !holds_anchors)
         apply_entry(policy_, entry, base);
-      }
+      for (OwnRow& cure : std::span(policy_.cures).subspan(known))
+        cure.files = files_of_cure(cure.fields, base);
     }
   }
 

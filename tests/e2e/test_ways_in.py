@@ -67,7 +67,8 @@ def test_run_covers_every_name_for_nvcc_and_shows_a_note_once(box):
 
 
 def test_run_exits_as_its_command_and_says_when_no_call_came(box):
-    assert "no nvcc call came through" in box.run("nvcc-shim run sh -c 'exit 7'", status=7).stderr
+    assert "no nvcc call came through" in box.run("nvcc-shim run true").stderr
+    box.run("nvcc-shim run sh -c 'exit 7'", status=7)
     assert "cannot run 'absent'" in box.run("nvcc-shim run absent", status=127).stderr
 
 

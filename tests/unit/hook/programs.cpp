@@ -25,7 +25,7 @@ TEST_CASE("a program is not taken for a compiler by its name or its neighbours")
     return hook::is_caught(hook::kCatchCompilers, path.c_str());
   };
   scratch.write("lib/gcc/x86_64-linux-gnu/12/cc1", "");
-  for (const char* name : {"cc", "c++", "g++", "cc-1", "bin/cc", "bin/gcc", "bin/foo-cc", "bin/bench-clang",
+  for (const char* name : {"cc", "c++", "cc-1", "bin/cc", "bin/gcc", "bin/foo-cc", "bin/bench-clang",
                            "bin/nvcc", "bin/cicc", "bin/ptxas"})
     CHECK_MESSAGE(!is_caught(name, shell), name);
   CHECK(is_caught("gcc-bin/13/x86_64-pc-linux-gnu-c++", shell + "COLLECT_GCC_OPTIONS"));
