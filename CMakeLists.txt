@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(nvcc-shim VERSION 0.1.0 LANGUAGES CXX)
+project(nvcc-shim VERSION 0.2.0 LANGUAGES CXX)
 
-option(NVCC_SHIM_STATIC "Link statically, which halves the cost of a call" ON)
+set(NVCC_SHIM_STATIC AUTO CACHE STRING "Link statically, which halves the cost of a call: ON, OFF or AUTO")
+option(NVCC_SHIM_REQUIRE_LICENCES "Refuse to build a wheel that lacks the licence of a library" OFF)
 option(NVCC_SHIM_WERROR "Treat warnings as errors" OFF)
 option(NVCC_SHIM_TESTS "Build the unit tests, if doctest is installed" ON)
 
@@ -34,8 +35,16 @@ function(precompile_common_headers target)
     <memory> <optional> <set> <span> <string> <vector>)
 endfunction()
 
+include(cmake/dependencies.cmake)
+check_dependencies()
+
 add_subdirectory(shim)
 add_subdirectory(packaging)
+
+if(SKBUILD)
+  include(cmake/licences.cmake)
+  install_licences(${SKBUILD_METADATA_DIR}/licenses ${BUILT_IN_FILES})
+endif()
 
 if(NVCC_SHIM_TESTS)
   enable_testing()
