@@ -5,11 +5,12 @@
 %global nvcc_shim_options --policy kernels/policy.yaml --set reproducible=true
 
 Name:           fused-kernels
-Version:        0.1.0
+Version:        1.0
 Release:        1%{?dist}
 Summary:        Fused CUDA kernels for training transformers
 License:        Apache-2.0
-Source0:        nvcc-shim-%{version}.tar.gz
+# git archive --prefix=fused-kernels-1.0/ HEAD kernels LICENSE
+Source0:        %{name}-%{version}.tar.gz
 
 # Add the CUDA toolkit, under the name that your repository gives it.
 BuildRequires:  cmake
@@ -22,7 +23,7 @@ Static libraries of normalisation, softmax, rotary embedding and optimiser
 kernels, with their headers and a demonstration program.
 
 %prep
-%autosetup -n nvcc-shim-%{version}
+%autosetup
 
 %build
 %nvcc_shim_env

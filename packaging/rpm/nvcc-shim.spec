@@ -1,7 +1,8 @@
 %bcond_without check
 
 Name:           nvcc-shim
-Version:        0.1.0
+# packaging/build fills it in.
+Version:        @VERSION@
 Release:        1%{?dist}
 Summary:        Drop-in nvcc that fits each call to the CUDA toolkit
 License:        Apache-2.0

@@ -75,12 +75,32 @@ def test_the_policy_man_page_has_every_key(bare):
     assert keys - set(re.findall(r"\w+", man_page(bare, "man5/nvcc-shim-policy.5"))) == set()
 
 
-@pytest.mark.parametrize(
-    "name", ["arch/PKGBUILD", "rpm/nvcc-shim.spec", "examples/PKGBUILD", "examples/fused-kernels.spec"]
-)
-def test_a_recipe_has_the_programs_version(bare, name):
-    version = re.search(r"^(?:pkgver=|Version: *)(\S+)", (PROJECT / "packaging" / name).read_text(), re.MULTILINE)[1]
-    assert bare.run("nvcc-shim --version").stdout == f"nvcc-shim {version}\n"
+def project_version():
+    return re.search(r"project\(nvcc-shim VERSION (\S+)", (PROJECT / "CMakeLists.txt").read_text())[1]
+
+
+def test_the_program_and_the_changelog_have_the_projects_version(bare):
+    assert re.search(r"^## (\S+)", (PROJECT / "CHANGELOG.md").read_text(), re.MULTILINE)[1] == project_version()
+    assert bare.run("nvcc-shim --version").stdout == f"nvcc-shim {project_version()}\n"
+
+
+def test_the_recipes_take_the_projects_version(bare):
+    shutil.copytree(PROJECT / "packaging", bare.work / "packaging")
+    bare.write("CMakeLists.txt", "project(nvcc-shim VERSION 7.8.9 LANGUAGES CXX)\n")
+    git = f"{need('git')} -c user.name=Tester -c user.email=tester@example.org"
+    bare.run(["sh", "-ec", f"{git} init -q; {git} add -A; {git} commit -qm Snapshot; packaging/build source"])
+    assert "\npkgver=7.8.9\n" in (bare.work / "dist/PKGBUILD").read_text()
+    assert "\nVersion:        7.8.9\n" in (bare.work / "dist/nvcc-shim.spec").read_text()
+    assert (bare.work / "dist/nvcc-shim-7.8.9.tar.gz").is_file()
+
+
+def test_one_message_names_every_missing_library(bare):
+    hidden = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("INCLUDE", "LIBRARY", "PACKAGE")]
+    command = [need("cmake"), "-S", PROJECT, "-B", "out", f"-DCMAKE_FIND_ROOT_PATH={bare.home}", *hidden]
+    errors = bare.run(command, status=1, env={"PKG_CONFIG_LIBDIR": bare.home}).stderr
+    assert errors.count("CMake Error") == 1
+    assert "libarchive, liblz4, libzstd, yaml-cpp, Boost.Program_options 1.74, nlohmann/json 3.9, xxHash" in errors
+    assert re.findall(r"^ +sudo (\w+) .* \S*yaml-cpp", errors, re.MULTILINE) == ["apt", "dnf", "pacman"]
 
 
 @pytest.mark.parametrize(
