@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the generated parts of docs/troubleshooting.md and docs/old-source.md from policy/compat/*.yaml."""
+"""Writes the generated parts of docs/troubleshooting.md and docs/cures.md from policy/compat/*.yaml."""
 
 import re
 from pathlib import Path
@@ -20,43 +20,48 @@ def rows(kind: str) -> list[Row]:
 
 
 def code(text: str) -> str:
-    text = text.replace("|", "\\|")
     return f"`` {text} ``" if "`" in text else f"`{text}`"
 
 
-def sentence(text: str) -> str:
-    """Programs that are spelled in lower case stay so."""
-    text = text.replace("-{}", "that option").replace("the target {}", "that target")
-    text = re.sub(r"(macro|no) \{\}", r"\1 of that name", text).replace("{}", "it")
-    return (text if re.match(r"nvcc|glibc|glog", text) else text[0].upper() + text[1:]) + "."
+def sentence(text: str, row: Row) -> str:
+    """`{}` stands for what the row's message names. Programs that are spelled in lower case stay so."""
+    text = text.replace("-{}", "this option").replace("the target {}", "this target")
+    text = text.replace("macro {}", "macro of this name").replace("no {}", "nothing of this name")
+    subject = "this file" if "No such file" in row["example"] else "this name"
+    text = text.replace("{}", subject)
+    return (text if re.match(r"nvcc|glibc|glog|cu[A-Z]", text) else text[0].upper() + text[1:]) + "."
 
 
 def troubleshooting() -> str:
-    page = "\n## Cured by default\n\nBuild under `nvcc-shim run`.\n\n| Message | Cure |\n|---|---|\n"
-    for cure in rows("cures"):
-        if "example" in cure:
-            page += f"| {code(cure['example'])} | [`{cure['name']}`](old-source.md#{cure['name']}) |\n"
+    page = ""
     for topic in TOPICS:
         page += f"\n## {topic}\n\n| Message | Cause | What to do |\n|---|---|---|\n"
         for row in rows("advice"):
             if TOPICS.index(row["topic"]) == TOPICS.index(topic):
-                page += f"| {code(row['example'])} | {sentence(row['cause'])} | {sentence(row['step'])} |\n"
+                cells = [
+                    code(row["example"]).replace("|", "\\|"),
+                    sentence(row["cause"], row),
+                    sentence(row["step"], row),
+                ]
+                page += f"| {' | '.join(cells)} |\n"
     return page
 
 
 def cures() -> str:
-    page = "\n## The cures, and the port that makes each needless\n"
+    page = ""
     for cure in sorted(rows("cures"), key=lambda cure: str(cure["name"])):
         cuda = cure.get("when", {}).get("cuda", "")
-        releases = f" From CUDA {cuda.removeprefix('>=')} on." if cuda else ""
+        first = re.fullmatch(r">=([\d.]+)", cuda)
+        releases = f" It applies from CUDA {first[1]} on." if first else ""
+        example = f"\n> {code(cure['example'])}\n" if "example" in cure else ""
         details = f"\n{cure['details'].strip()}\n" if "details" in cure else ""
-        page += f"\n### {cure['name']}\n\n{cure['summary']}.{releases}\n{details}\n```diff\n{cure['port']}```\n"
+        page += f"\n## {cure['name']}\n\n{cure['summary']}.{releases}\n{example}{details}\n```diff\n{cure['port']}```\n"
     return page
 
 
 def pages() -> dict[Path, str]:
     """Each page as it should be: what is written by hand, the mark, and the rest."""
-    parts = {PROJECT / "docs/troubleshooting.md": troubleshooting(), PROJECT / "docs/old-source.md": cures()}
+    parts = {PROJECT / "docs/troubleshooting.md": troubleshooting(), PROJECT / "docs/cures.md": cures()}
     return {path: path.read_text().partition(MARK)[0] + MARK + rest for path, rest in parts.items()}
 
 

@@ -8,11 +8,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 import pytest
 import yaml
 from sandbox import PROJECT, Sandbox, need, need_path, need_toolkit
+from test_guides import GUIDES, follow, follow_with_pytorch, network_settings
 
 pytestmark = pytest.mark.slow
 
@@ -117,7 +119,15 @@ def check_system_package(box):
 
 
 def mentions_of_the_shim(file):
-    return re.findall(rb"nvcc-shim(?!-\d+\.)[ -~]*", file.read_bytes())  # the corpus comes in nvcc-shim-VERSION
+    return re.findall(rb"nvcc-shim[ -~]*", file.read_bytes())
+
+
+def archive_kernels(box, folder):
+    """The source that the example recipes take."""
+    box.run(["mkdir", folder])
+    options = ["--prefix=fused-kernels-1.0/", f"--output={folder}/fused-kernels-1.0.tar.gz"]
+    box.run(["git", "archive", *options, "HEAD", "kernels", "LICENSE"], cwd=box.source)
+    return folder
 
 
 def check_example(box, package, build):
@@ -183,9 +193,8 @@ def test_arch(arch):
 
 
 def test_arch_example_is_the_same_twice(arch):
-    recipe = arch.work / "recipe"
-    arch.run(["mkdir", recipe])
-    arch.run(["cp", arch.source / "packaging/examples/PKGBUILD", one(arch.build("source"), "*.tar.gz"), recipe])
+    recipe = archive_kernels(arch, arch.work / "recipe")
+    arch.run(["cp", arch.source / "packaging/examples/PKGBUILD", recipe])
     builds = []
     for _ in range(2):
         arch.run("makepkg --nodeps --cleanbuild --force", cwd=recipe, env={"SOURCE_DATE_EPOCH": 1_700_000_000})
@@ -207,17 +216,17 @@ def test_rpm(fedora):
 
 def test_rpm_example(fedora):
     top = fedora.work / "rpmbuild"
-    places = [f"--define=_topdir {top}", f"--define=_sourcedir {fedora.build('source')}"]
+    places = [f"--define=_topdir {top}", f"--define=_sourcedir {archive_kernels(fedora, fedora.work / 'sources')}"]
     macros = f"--load={fedora.prefix}/lib/rpm/macros.d/macros.nvcc-shim"
     spec = fedora.source / "packaging/examples/fused-kernels.spec"
     fedora.run(["rpmbuild", "-bb", "--nodeps", "--noclean", macros, *places, *FEDORA_SETTINGS, spec])
-    check_example(fedora, one(top, "RPMS/*/fused-kernels-[0-9]*.rpm"), one(top, "BUILD/**/nvcc-shim-*/build"))
+    check_example(fedora, one(top, "RPMS/*/fused-kernels-[0-9]*.rpm"), one(top, "BUILD/**/fused-kernels-1.0/build"))
 
 
 @contextlib.contextmanager
 def virtual_environment(**options):
     with packager(**options) as box:
-        box.env |= {name: value for name, value in os.environ.items() if re.match("PIP_|SSL_|.*_(proxy|PROXY)$", name)}
+        box.env |= network_settings()
         box.run([sys.executable, "-m", "venv", "venv"])
         box.env["PATH"] = f"{box.work}/venv/bin:{box.env['PATH']}"
         yield box
@@ -243,6 +252,31 @@ def test_wheel_with_a_toolkit_from_wheels(pip_user):
     box.run("nvcc-shim mirror cuda")
     box.run(["pip", "install", "--force-reinstall", "--no-deps", box.wheel])
     box.run("cuda/bin/nvcc -arch=sm_70 main.cu")
+
+
+def test_wheel_carries_the_licences_of_its_libraries(pip_user):
+    with zipfile.ZipFile(pip_user.wheel) as wheel:
+        licences = " ".join(name for name in wheel.namelist() if ".dist-info/licenses/" in name)
+    for library in ("libarchive", "boost", "json", "libc6", "lz4", "stdc++", "xxhash", "yaml-cpp", "zstd", "LGPL"):
+        assert library in licences
+
+
+@pytest.mark.parametrize("guide", GUIDES)
+def test_wheel_runs_each_guide(pip_user, guide):
+    follow(pip_user, guide)
+
+
+def follow_pytorch_guide_with(installer):
+    """On a machine that has PyTorch and a toolkit, and the shim only as `installer` has it."""
+    box = Sandbox(Path(tempfile.mkdtemp(dir=installer.root)), need_toolkit(13))
+    (box.bin / "nvcc").unlink()
+    (box.bin / "nvcc-shim").unlink()
+    (box.bin / "nvcc-shim").symlink_to(installer.work / "venv/bin/nvcc-shim")
+    follow_with_pytorch(box)
+
+
+def test_wheel_runs_the_pytorch_guide(pip_user):
+    follow_pytorch_guide_with(pip_user)
 
 
 def on_old_system(box):
@@ -291,6 +325,9 @@ def test_pip_install_from_git():
         box.run(["pip", "install", f"git+{box.source.as_uri()}"])
         box.run("pip install nvcc-shim[cuda13]")  # the shim is there, so this adds only the toolkit
         box.build_old_project(*on_old_system(box))
+        for guide in GUIDES:
+            follow(box, guide)
+        follow_pytorch_guide_with(box)
 
 
 def test_unit_tests_pass_on_aarch64(bare):
