@@ -21,6 +21,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${NVCC_SHIM_WERRO
 
 # Under CMAKE_UNITY_BUILD a folder is one translation unit, which shares its instances of templates.
 function(group_by_folder target)
+  if(DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)

@@ -78,6 +78,7 @@ Invocation redirected(Invocation command) {
 }
 
 bool is_out_of_reach(const fs::path& program) {
+  if (real_path(program) == own_executable()) return false;  // it needs no library to be seen
   const hook::Kind kind = hook::kind_of(program.c_str());
   return kind == hook::Kind::statically_linked || kind == hook::Kind::refuses_library;
 }

@@ -24,6 +24,21 @@ def pytest_generate_tests(metafunc):
     metafunc.parametrize("each", cases, indirect=True)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a sampled test, every case but the first is slow."""
+    sampled = set()
+    for item in items:
+        if item.get_closest_marker("sampled") and not item.get_closest_marker("slow"):
+            if item.function in sampled:
+                item.add_marker(pytest.mark.slow)
+            sampled.add(item.function)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sampled: only its first case runs without --all")
+
+
 def sandbox_with(root, suits):
     need_toolkit()
     toolkit = next(filter(suits, toolkits()), None) or pytest.skip("needs another CUDA toolkit in $TEST_NVCC")

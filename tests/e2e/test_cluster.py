@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from sandbox import PROJECT, need
 from scheduled import (
     OBSERVED,
     SLOW_KERNEL,
@@ -21,7 +22,6 @@ from scheduled import (
     wait_until,
     with_fake_steps,
 )
-from sandbox import PROJECT, need
 
 ANCHOR = "int anchor;\n"  # without one such definition nvcc puts its process ID into symbols
 

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 import pytest
-from scheduled import TWO_TARGETS, wait_until
 from sandbox import need, notes, toolkits
+from scheduled import TWO_TARGETS, wait_until
 
 # Each name is seen by the host compiler alone, and so not by a cache that goes by `nvcc -E`.
 NAMED = '#ifndef __CUDA_ARCH__\nextern "C" void NAME() {}\n#endif\n'

@@ -72,13 +72,24 @@ class Corpus:
         return result.stdout
 
 
-@pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
-    """Everything, built once on CUDA 13."""
+def build_on_cuda13(tmp_path_factory, *options):
     box = sandbox_with(tmp_path_factory.mktemp("corpus"), lambda toolkit: toolkit.version[0] == 13)
-    built = Corpus(box, "-DKERNELS_BENCH=ON")
+    built = Corpus(box, "-DKERNELS_BENCH=ON", *options)
     built.log = built.build()
     return built
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """Everything, as a user builds it. That takes minutes, so the tests that use it are slow ones."""
+    return build_on_cuda13(tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def unoptimised(tmp_path_factory):
+    """Every source and every warning, for the one target that has all the code."""
+    ptx = "-DKERNELS_GENCODE=-gencode arch=compute_90,code=compute_90"
+    return build_on_cuda13(tmp_path_factory, ptx, "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CUDA_FLAGS=-Xcicc -O0")
 
 
 def test_stock_cuda13_rejects_the_targets(cuda13):
@@ -93,50 +104,55 @@ def test_the_headers_need_the_policys_define(cuda13):
     assert "FUSED_FP32_ACCUMULATION is not defined" in no_policy.build("rms_norm_forward", status=1).stdout
 
 
+@pytest.mark.slow
 def test_the_shim_says_once_what_it_migrated(corpus):
     said = [note for note in notes(corpus.log) if note.startswith("targets")]
     assert len(said) == 1
     assert "6.0 6.1 7.0+PTX 8.0 9.0+PTX -> 7.5+PTX 8.0 9.0+PTX" in said[0]
 
 
+@pytest.mark.slow
 def test_the_result_serves_every_gpu_of_cuda13(corpus):
     corpus.audit(CUDA13_GPUS, DEVICE_CODE)
     corpus.audit("7.0", DEVICE_CODE, status=1)
 
 
-def test_references_and_argument_checks(corpus):
-    assert corpus.ctest("^host") == {"host.reference": "Passed", "host.arguments": "Passed"}
+def test_references_and_argument_checks(unoptimised):
+    assert unoptimised.ctest("^host") == {"host.reference": "Passed", "host.arguments": "Passed"}
 
 
-def test_gpu_tests_say_skipped_without_a_gpu(corpus):
-    assert set(corpus.ctest("^gpu", env={"CUDA_VISIBLE_DEVICES": ""}).values()) == {"Skipped"}
+def test_gpu_tests_say_skipped_without_a_gpu(unoptimised):
+    assert set(unoptimised.ctest("^gpu", env={"CUDA_VISIBLE_DEVICES": ""}).values()) == {"Skipped"}
 
 
-def test_a_host_compiler_alone_links_the_installed_package(corpus):
-    box = corpus.box
-    corpus.cmake("--install", corpus.folder, "--prefix", box.work / "prefix")
+def test_a_host_compiler_alone_links_the_installed_package(unoptimised):
+    box = unoptimised.box
+    unoptimised.cmake("--install", unoptimised.folder, "--prefix", box.work / "prefix")
     box.write("consumer/CMakeLists.txt", CONSUMER)
     box.write(
         "consumer/consumer.cpp",
         "#include <cstdio>\n#include <fused/multi_tensor.hpp>\n"
         "int main() { std::puts(fused::l2_norm<float>({}, nullptr).message); }\n",
     )
-    corpus.cmake("-S", "consumer", "-B", "consumer/build", f"-DCMAKE_PREFIX_PATH={box.work / 'prefix'}")
-    corpus.cmake("--build", "consumer/build")
+    unoptimised.cmake("-S", "consumer", "-B", "consumer/build", f"-DCMAKE_PREFIX_PATH={box.work / 'prefix'}")
+    unoptimised.cmake("--build", "consumer/build")
     assert box.run("consumer/build/consumer").stdout == "total must not be null\n"
 
 
 @pytest.mark.parametrize("pattern", [r"^gpu\.[a-z_]+$", "huge"], ids=["ordinary", "huge"])
+@pytest.mark.slow
 def test_kernels_agree_with_the_cpu(corpus, pattern):
     corpus.need_gpu()
     if "Skipped" in corpus.ctest(pattern).values():
         pytest.skip("needs more GPU memory")
 
 
+@pytest.mark.slow
 def test_kernels_agree_with_pytorch(corpus):
     assert "comparisons agree" in corpus.benchmark("--check-only")
 
 
+@pytest.mark.slow
 def test_the_benchmark_times_every_operation_at_a_given_shape(corpus):
     report = corpus.benchmark("--shapes", "8192x4097", "--peers", "eager")
     assert re.search(r"^softmax forward +bf16 +8192x4097 ", report, re.MULTILINE)
@@ -144,6 +160,7 @@ def test_the_benchmark_times_every_operation_at_a_given_shape(corpus):
 
 
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck"])
+@pytest.mark.slow
 def test_compute_sanitizer_is_clean(corpus, tool):
     corpus.need_gpu()
     command = [need("compute-sanitizer"), "--tool", tool, "--error-exitcode=1"]
@@ -163,6 +180,7 @@ def test_migrated_ptx_alone_runs_by_jit(cuda13):
     assert set(jit.ctest(r"^gpu\.[a-z_]+$").values()) == {"Passed"}
 
 
+@pytest.mark.slow
 def test_the_path_of_gpus_without_clusters(corpus, cuda13):
     corpus.need_gpu()
     ampere = Corpus(cuda13, "-DKERNELS_GENCODE=-gencode arch=compute_80,code=compute_80")

@@ -5,8 +5,8 @@ import signal
 from pathlib import Path
 
 import pytest
-from scheduled import SLOW_KERNEL, TWO_TARGETS, finish, suspend, wait_until, with_fake_steps
 from sandbox import build, need
+from scheduled import SLOW_KERNEL, TWO_TARGETS, finish, suspend, wait_until, with_fake_steps
 
 SETTINGS = Path("/sys/kernel/mm/transparent_hugepage")
 

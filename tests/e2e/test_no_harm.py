@@ -180,6 +180,7 @@ def test_the_last_lines_say_each_thing_once(box):
     assert notes(box.run("nvcc-shim run -- false", status=1)) == []
     nested = box.run(["nvcc-shim", "run", "--", "env", SHIM, "run", "--", "nvcc", "-E", "k.cu", "-o", os.devnull])
     assert "no nvcc call" not in nested.stderr
+    assert len(notes(box.run("nvcc-shim run --set report_version=99.0 -- nvcc --version", status=None))) <= 1
     box.write("p.cpp", "bool f(int* p) { return p > 0; }\n")
     failed = box.run("nvcc-shim run -- g++ -c p.cpp", status=1)
     assert failed.stderr.count("pointer != 0") == 1
@@ -193,7 +194,8 @@ def test_another_folders_makefile_takes_no_variable_away(box):
 
 
 def test_cmakes_old_nvtx_target_is_there(cuda13):
-    project = "cmake_minimum_required(VERSION 3.20)\nproject(p C)\nfind_package(CUDAToolkit REQUIRED)\noption(GAME_LAUNCHER x)\n"
+    project = "cmake_minimum_required(VERSION 3.20)\nproject(p C)\nfind_package(CUDAToolkit REQUIRED)\n"
+    project += "option(GAME_LAUNCHER x)\n"
     cuda13.write("CMakeLists.txt", project + "add_executable(a a.c)\ntarget_link_libraries(a CUDA::nvToolsExt)\n")
     cuda13.write("a.c", XLOCALE + '#include <nvToolsExt.h>\nint main(void) { nvtxMarkA("x"); return 0; }\n')
     cuda13.run(["nvcc-shim", "run", "--", need_path("TEST_CMAKE_NEW"), "-B", "out"])

@@ -6,8 +6,8 @@ import re
 import shutil
 
 import pytest
-from scheduled import report
 from sandbox import PROJECT, notes
+from scheduled import report
 
 
 @pytest.fixture

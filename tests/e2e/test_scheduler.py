@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from sandbox import need, notes
 from scheduled import (
     OBSERVED,
     SLOW_KERNEL,
@@ -26,7 +27,6 @@ from scheduled import (
     with_fake_steps,
     with_one_fake_step,
 )
-from sandbox import need, notes
 
 
 @pytest.fixture
