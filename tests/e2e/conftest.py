@@ -35,10 +35,6 @@ def pytest_collection_modifyitems(items):
             sampled.add(item.function)
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "sampled: only its first case runs without --all")
-
-
 def sandbox_with(root, suits):
     need_toolkit()
     toolkit = next(filter(suits, toolkits()), None) or pytest.skip("needs another CUDA toolkit in $TEST_NVCC")
