@@ -33,6 +33,13 @@ embed(COMPAT_ROWS ${policy}/compat ${compat_files})
 string(REPLACE ".yaml\", R" "\", R" PRESET_ROWS "${PRESET_ROWS}")
 configure_file(policy/presets.cpp.in presets.cpp @ONLY)
 
+# So is the script that drives the engine, which is the release that the wheel depends on.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS store/engine.py ${PROJECT_SOURCE_DIR}/pyproject.toml)
+file(READ store/engine.py ENGINE_SOURCE)
+configure_file(store/engine_source.cpp.in engine_source.cpp @ONLY)
+file(READ ${PROJECT_SOURCE_DIR}/pyproject.toml pyproject)
+string(REGEX MATCH "py-rattler==[0-9.]+" engine "${pyproject}")
+
 # So are the preloaded libraries, so that one copied program is enough.
 add_subdirectory(hook)
 foreach(library intercept huge_pages)
@@ -44,11 +51,12 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/hook/[^/]*$")
 add_library(shim OBJECT ${sources} intercept_library.cpp huge_pages_library.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
+  ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp ${CMAKE_CURRENT_BINARY_DIR}/engine_source.cpp)
 group_by_folder(shim ${sources})
 target_include_directories(shim PUBLIC .)
 precompile_common_headers(shim)
-target_compile_definitions(shim PRIVATE NVCC_SHIM_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(shim PRIVATE NVCC_SHIM_VERSION="${PROJECT_VERSION}" NVCC_SHIM_ENGINE="${engine}"
+  NVCC_SHIM_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
 target_compile_options(shim PRIVATE -ffunction-sections -fdata-sections)
 target_link_libraries(shim PUBLIC
   Boost::program_options dependencies nlohmann_json::nlohmann_json

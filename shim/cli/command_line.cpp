@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/quoting.hpp"
 #include "os/terminal.hpp"
 
 namespace shim::cli {
@@ -52,6 +53,12 @@ Strings CommandLine::parse_up_to_command() {
   }
   read({words_.begin(), end});
   return {end + (end != words_.end() && *end == "--" ? 1 : 0), words_.end()};
+}
+
+std::string CommandLine::layer_words() const {
+  return join(layers_, "", [](const Layer& layer) {
+    return cat(layer.kind == Layer::Kind::assignment ? "--set " : "--policy ", shell_quote(layer.text), ' ');
+  });
 }
 
 void CommandLine::fail(const std::string& message) const {

@@ -30,6 +30,8 @@ class CommandLine {
 
   /// From --policy, --toolkit and --set, in order.
   const Layers& layers() const { return layers_; }
+  /// The same for a shell, each word followed by a space.
+  std::string layer_words() const;
   [[noreturn]] void fail(const std::string& message) const;
 
  private:

@@ -16,6 +16,7 @@ constexpr Subcommand kSubcommands[] = {
     {"env", "[--shell sh|bash|zsh|fish|github]", "Print the settings of 'run', for eval", env_command},
     {"targets", "[--format FORMAT] [LIST]", "Fit a target list to the toolkit, and spell it for a tool",
      targets_command},
+    {"toolkit", "list | install RELEASE [LIBRARY...] | remove RELEASE", "List CUDA toolkits, or install or remove one of the shim's own", toolkit_command},
     {"audit", "[--require LIST] [--json] FILE...",
      "Show which GPUs can run an object, library, program or wheel", audit_command},
     {"doctor", "[--json]", "Check the toolkit, compilers, PATH, caches and policy, and give cures",

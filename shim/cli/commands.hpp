@@ -33,6 +33,7 @@ int run_command(CommandLine& line);
 int mirror_command(CommandLine& line);
 int env_command(CommandLine& line);
 int targets_command(CommandLine& line);
+int toolkit_command(CommandLine& line);
 int audit_command(CommandLine& line);
 int doctor_command(CommandLine& line);
 int report_command(CommandLine& line);

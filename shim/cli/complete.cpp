@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "policy/keys.hpp"
 #include "policy/presets.hpp"
+#include "store/libraries.hpp"
 #include "targets/target_list.hpp"
 
 namespace shim::cli {
@@ -33,6 +34,8 @@ Offer offer_values(std::string_view syntax) {
       for (const std::string_view key : policy_keys()) offer.add(cat(key, '='));
     } else if (name == "FORMAT") {
       for (const std::string_view format : kListFormats) offer.add(format);
+    } else if (name == "LIBRARY") {
+      for (const store::Library& library : store::libraries()) offer.add(library.name);
     } else if (name == "LIST") {
       for (const char* list : {"all", "all-major", "local"}) offer.add(list);
     } else if (name == lowercase(name)) {

@@ -2,6 +2,7 @@
 
 #include "base/quoting.hpp"
 #include "execute/execute.hpp"
+#include "gather/discovery.hpp"
 #include "gather/mirror_record.hpp"
 #include "hook/protocol.hpp"
 #include "journal/run_channel.hpp"
@@ -13,6 +14,9 @@
 #include "passes/passes.hpp"
 #include "plan/explanation.hpp"
 #include "project/host_defines.hpp"
+#include "store/choice.hpp"
+#include "store/parts.hpp"
+#include "store/store.hpp"
 
 namespace shim::cli {
 namespace {
@@ -41,15 +45,40 @@ void stand_in_for(const gather::Arrival& arrival, const Facts& facts) {
     os::write_planned({mirror / hook::kReplacedDirectory / arrival.absent_nvcc.relative_path(), ""});
 }
 
+gather::Setup setup_with_toolkit(const gather::Arrival& arrival, Downloads downloads, const Layers& flags) {
+  try {
+    return gather::setup_for(arrival, flags);
+  } catch (const gather::NoToolkit&) {
+    store::Chosen chosen = store::choose_toolkit(flags, {.may_install = downloads == Downloads::by_policy});
+    if (!chosen.note.empty()) chosen.setup.notes.push_back(chosen.note);
+    return std::move(chosen.setup);
+  }
+}
+
+plan::Plan plan_with_compiler(const Call& call, Downloads downloads) {
+  try {
+    return plan::plan_call(call);
+  } catch (const Error&) {
+    const bool needs_one = call.command.is_for(kNvcc) && call.work.cuda_sources > 0;
+    const auto order = needs_one ? store::order_compiler(call.policy(), call.toolkit()) : std::nullopt;
+    if (!order) throw;
+    if (store::provide(*order, downloads == Downloads::by_policy ? call.policy().install.value : Install::never))
+      return plan::plan_call(call);
+    // A build system hides what its probes print.
+    if (call.is_under_run()) journal::deliver_advice({store::offer(*order)});
+    throw Error(store::offer(*order));
+  }
+}
+
 [[noreturn]] void enter(gather::Arrival arrival) {
   if (gather::reason_to_stand_aside()) os::exec(gather::as_it_came(arrival));
-  const gather::SystemFacts facts = facts_for(arrival);
+  const gather::SystemFacts facts = facts_for(arrival, Downloads::by_policy);
   if (!arrival.absent_nvcc.empty()) stand_in_for(arrival, facts);
   if (arrival.dialect == &kNvcc) arrival.given.argv[0] = "nvcc";
   Call call =
       make_call(*arrival.dialect, std::move(arrival.given), facts, gather::absent_toolkit_of(arrival));
   if (call.work.sources > 0) std::ranges::copy(facts.setup().notes, std::back_inserter(call.notes));
-  plan::Plan plan = plan::plan_call(call);
+  plan::Plan plan = plan_with_store(call, Downloads::by_policy);
   // A build that only asks the shim for the version, and compiles elsewhere, has not come through.
   if (call.command.is_for(kNvcc) && (call.role != Role::query || !plan.why_unchanged.empty()))
     journal::announce_nvcc_call();
@@ -59,10 +88,20 @@ void stand_in_for(const gather::Arrival& arrival, const Facts& facts) {
 
 }  // namespace
 
-gather::SystemFacts facts_for(const gather::Arrival& arrival, const Layers& flags) {
-  gather::Setup setup = gather::setup_for(arrival, flags);
+gather::SystemFacts facts_for(const gather::Arrival& arrival, Downloads downloads, const Layers& flags) {
+  gather::Setup setup = setup_with_toolkit(arrival, downloads, flags);
   project::hold_back_defines(setup);
   return gather::SystemFacts(std::move(setup));
+}
+
+plan::Plan plan_with_store(Call& call, Downloads downloads) {
+  if (call.command.is_for(kNvcc) && call.work.cuda_sources > 0) store::check_named_gpus(call.policy(), call.toolkit());
+  Change run_path = store::add_run_path(call);
+  if (!run_path.alters_command()) return plan_with_compiler(call, downloads);
+  AppliedChange applied = apply_change(std::move(run_path), call.command);
+  plan::Plan plan = plan_with_compiler(call, downloads);
+  plan.rewrite.changes.push_back(std::move(applied));
+  return plan;
 }
 
 void enter_as_nvcc(Strings argv) {

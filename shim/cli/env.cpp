@@ -1,9 +1,8 @@
 #include "base/digest.hpp"
 #include "base/quoting.hpp"
+#include "cli/build_setup.hpp"
 #include "cli/command_line.hpp"
-#include "gather/setup.hpp"
 #include "os/terminal.hpp"
-#include "project/build_environment.hpp"
 
 namespace shim::cli {
 namespace {
@@ -37,11 +36,9 @@ int env_command(CommandLine& line) {
   if (spell == for_sh && shell != "sh" && shell != "bash" && shell != "zsh") {
     line.fail(cat("unknown shell '", shell, "'; choose sh, fish or github"));
   }
-  const project::PreparedBuild prepared =
-      project::prepare_build(gather::load_setup(line.layers()), project::BuildCommand({}));
-  os::say(join(prepared.notes, "\n"));
+  const BuildSetup build = set_up_build(line.layers(), project::BuildCommand({}));
   std::string script;
-  for (const auto& [name, value] : prepared.environment) script += spell(name, value);
+  for (const auto& [name, value] : build.prepared.environment) script += spell(name, value);
   os::print(script);
   return 0;
 }

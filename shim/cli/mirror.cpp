@@ -5,6 +5,7 @@
 #include "os/files.hpp"
 #include "os/terminal.hpp"
 #include "project/build_environment.hpp"
+#include "store/choice.hpp"
 
 namespace shim::cli {
 
@@ -16,7 +17,9 @@ int mirror_command(CommandLine& line) {
   if (directory.empty()) line.fail("the directory's name is empty");
   const fs::path mirror = os::real_path(os::expand_home(directory));
   if (!updates) {
-    project::make_mirror(mirror, gather::load_setup(line.layers()));
+    const store::Chosen chosen = store::choose_toolkit(line.layers(), {});
+    os::say(chosen.note);
+    project::make_mirror(mirror, chosen.setup);
   } else if (gather::is_mirror(mirror) && line.layers().empty()) {
     project::update_mirror(mirror);
   } else {

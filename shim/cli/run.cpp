@@ -1,3 +1,5 @@
+#include "base/quoting.hpp"
+#include "cli/build_setup.hpp"
 #include "cli/command_line.hpp"
 #include "hook/protocol.hpp"
 #include "journal/run_channel.hpp"
@@ -6,8 +8,8 @@
 #include "os/invocation.hpp"
 #include "os/preload.hpp"
 #include "os/terminal.hpp"
-#include "project/build_environment.hpp"
 #include "project/pytorch.hpp"
+#include "store/consent.hpp"
 
 namespace shim::cli {
 namespace {
@@ -43,11 +45,11 @@ void sum_up(const journal::Messages& messages, const journal::Build& calls, cons
     os::say(journal::summarise(calls) + "; see 'nvcc-shim report'");
 }
 
-int run_build(const Strings& command, const gather::Setup& setup) {
+int run_build(const Strings& command, const Layers& flags, const std::string& retry) {
+  const store::SharedAnswer answer;
   const project::BuildCommand known(command);
-  const project::PreparedBuild prepared = project::prepare_build(setup, known);
+  const auto [setup, prepared, advice] = set_up_build(flags, known, retry);
   const fs::path& mirror = prepared.mirror;
-  os::say(join(prepared.notes, "\n"));
   journal::RunChannel channel(mirror, command);
   Invocation build{command, prepared.environment};
   build.environment.merge(channel.variables());
@@ -68,16 +70,22 @@ int run_build(const Strings& command, const gather::Setup& setup) {
   sum_up(messages, calls, setup.policy);
   os::say(join(messages.advice, "\n"));
   os::say(project::python_verdict(known, setup, calls, has_failed));
+  if (has_failed) os::say(advice);
   return exit->wait_status;
 }
 
 }  // namespace
 
 int run_command(CommandLine& line) {
+  bool installs = false;
+  line.add_options()("install", po::bool_switch(&installs), "download what the build lacks; the same as --set install=always");
   const Strings command = line.parse_up_to_command();
   if (command.empty()) line.fail("the command to run is missing");
   if (command[0].starts_with('-')) line.fail(cat("unknown option '", command[0], "'"));
-  os::exit_like(run_build(command, gather::load_setup(line.layers())));
+  Layers flags = line.layers();
+  if (installs) flags.push_back(assignment_layer("install=always", "--install"));
+  const std::string retry = cat("nvcc-shim run --install ", line.layer_words(), "-- ", shell_join(command));
+  os::exit_like(run_build(command, flags, retry));
 }
 
 }  // namespace shim::cli

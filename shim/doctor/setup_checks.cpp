@@ -6,12 +6,14 @@
 #include "base/error.hpp"
 #include "doctor/checks.hpp"
 #include "gather/discovery.hpp"
+#include "gather/installed_torch.hpp"
 #include "gather/mirror_record.hpp"
 #include "gather/toolkit.hpp"
 #include "hook/protocol.hpp"
 #include "os/child.hpp"
 #include "os/environment.hpp"
 #include "policy/keys.hpp"
+#include "store/choice.hpp"
 
 namespace shim::doctor {
 namespace {
@@ -64,9 +66,9 @@ void check_include_variable(const char* name, const Toolkit& chosen, Observation
 
 /// These follow NVCC_SHIM_. The shim sets the internal ones for itself.
 constexpr std::string_view kUserVariables[] = {"POLICY", "TOOLKIT", "TARGETS", "THREADS",
-                                               "CORES",  "DISABLE", "LOG",     "RUNTIME_DIR"};
+                                               "CORES",  "DISABLE", "LOG",     "RUNTIME_DIR", "CHANNEL"};
 constexpr std::string_view kInternalVariables[] = {
-    "CALL", "CATCH",      "CCCL",        "CHOSEN_TOOLKIT", "MIRROR",      "PROGRAM", "RECORD",
+    "ANSWER", "CALL", "CATCH",      "CCCL",        "CHOSEN_TOOLKIT", "MIRROR",      "PROGRAM", "RECORD",
     "RUN",  "RUN_ORIGIN", "STEP_ORDERS", "TORCH_LIST",     "TREE_MIRROR", "WRAPPERS"};
 
 std::string cure_for_unknown_variable(std::string_view suffix) {
@@ -133,7 +135,12 @@ Observations check_policy(Examination& examination) {
 Observations check_toolkit(Examination& examination) {
   gather::Setup& setup = examination.setup;
   const auto& [named, place] = setup.policy.toolkit;
-  setup.nvcc = named.empty() ? gather::find_nvcc() : gather::find_named_nvcc(named, to_string(place));
+  try {
+    setup.nvcc = named.empty() ? gather::find_nvcc() : gather::find_named_nvcc(named, to_string(place));
+  } catch (const gather::NoToolkit&) {
+    // Its Error says what would be installed.
+    setup.nvcc = store::choose_toolkit(examination.flags, {gather::find_torch(), false}).setup.nvcc;
+  }
   setup.toolkit = gather::probe_toolkit(os::real_path(setup.nvcc));
   const Toolkit& toolkit = setup.toolkit;
   constexpr const char* kReinstall =

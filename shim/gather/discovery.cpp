@@ -6,6 +6,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "gather/toolkit.hpp"
+#include "os/directories.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 
@@ -89,6 +90,8 @@ std::vector<fs::path> usual_roots() {
   return roots;
 }
 
+std::vector<fs::path> stored_roots() { return stored("cuda"); }
+
 /// Where one is taken from only for its release.
 std::vector<fs::path> remote_roots() {
   std::vector<fs::path> roots;
@@ -127,13 +130,15 @@ fs::path find_release(const std::string& name, const std::string& origin) {
     return parse_count(numbers[0]) == version.major &&
            (numbers.size() == 1 || parse_count(numbers[1]) == version.minor);
   };
+  // The user has installed this one for a reason, such as a part that the system's lacks.
+  for (const fs::path& root : stored_roots()) {
+    if (const auto nvcc = resolve_root(root); nvcc && is_it(*nvcc)) return *nvcc;
+  }
   if (const auto nvcc = search({usual_roots, remote_roots}, is_it)) return *nvcc;
   const std::string found = join(installed_toolkits(), ", ", [](const Toolkit& toolkit) {
     return cat(toolkit.version, " (", toolkit.nvcc, ')');
   });
-  throw Error(cat(origin, ": found no CUDA ", name, found.empty() ? "" : ", only " + found,
-                  "; install it, or name its root"),
-              Error::kNotFound);
+  throw NoToolkit(cat(origin, ": found no CUDA ", name, found.empty() ? "" : ", only " + found));
 }
 
 }  // namespace
@@ -148,22 +153,36 @@ fs::path find_named_nvcc(const fs::path& toolkit, const std::string& origin) {
 }
 
 fs::path find_nvcc() {
-  if (const auto nvcc = search({usual_roots}, [](const fs::path&) { return true; })) return *nvcc;
-  throw Error(
-      "found no CUDA toolkit on PATH, in CUDA_HOME or CUDA_PATH, or at /usr/local/cuda or /opt/cuda; "
-      "install one, or set NVCC_SHIM_TOOLKIT to its root",
-      Error::kNotFound);
+  if (const auto nvcc = search({usual_roots, stored_roots}, [](const fs::path&) { return true; })) return *nvcc;
+  throw NoToolkit("found no CUDA toolkit on PATH, in NVCC_SHIM_TOOLKIT, CUDA_HOME or CUDA_PATH, or at /usr/local/cuda or /opt/cuda");
 }
 
 std::vector<Toolkit> installed_toolkits() {
   std::vector<Toolkit> toolkits;
-  search({usual_roots, remote_roots}, [&toolkits](const fs::path& nvcc) {
+  search({usual_roots, stored_roots, remote_roots}, [&toolkits](const fs::path& nvcc) {
     Toolkit toolkit = probe_toolkit(os::real_path(nvcc));
     if (!toolkit.support.empty() && std::ranges::count(toolkits, toolkit.bin, &Toolkit::bin) == 0)
       toolkits.push_back(std::move(toolkit));
     return false;
   });
   return toolkits;
+}
+
+fs::path store_directory() {
+  const auto directory = os::user_directory(os::Storage::data);
+  return directory ? os::real_path(*directory) : fs::path();
+}
+
+std::vector<fs::path> stored(std::string_view kind, const fs::path& store) {
+  std::vector<fs::path> prefixes;
+  add_matches(prefixes, store.empty() ? store_directory() : store, cat(kind, "-[0-9]*"));
+  std::erase_if(prefixes, [](const fs::path& prefix) { return !os::path_exists(prefix / kLockFile); });
+  return prefixes;
+}
+
+std::optional<fs::path> stored_prefix(const Toolkit& toolkit) {
+  const fs::path prefix = toolkit.nvcc.parent_path().parent_path();
+  return prefix.is_absolute() && os::path_exists(prefix / kLockFile) ? std::optional(prefix) : std::nullopt;
 }
 
 bool is_shim(const fs::path& program) {

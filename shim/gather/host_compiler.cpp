@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "gather/discovery.hpp"
 #include "os/child.hpp"
 #include "os/directories.hpp"
 #include "os/environment.hpp"
@@ -124,6 +125,11 @@ std::vector<HostCompiler> installed_compilers(const Toolkit& toolkit) {
   std::vector<HostCompiler> compilers;
   for (const std::string_view path : split(paths, "\n")) {
     if (HostCompiler compiler = identify(path); compiler.family != other)
+      compilers.push_back(std::move(compiler));
+  }
+  if (std::ranges::any_of(compilers, [&](const HostCompiler& one) { return accepts(toolkit, one); })) return compilers;
+  for (const fs::path& prefix : stored("gcc")) {
+    if (HostCompiler compiler = identify(prefix / kStoredCompiler); compiler.family != other)
       compilers.push_back(std::move(compiler));
   }
   return compilers;

@@ -72,7 +72,7 @@ std::optional<fs::path> claim_private_directory(const fs::path& path) {
 
 std::optional<fs::path> user_directory(Storage storage) {
   static constexpr std::pair<const char*, const char*> kPlaces[] = {
-      {"XDG_CONFIG_HOME", ".config"}, {"XDG_CACHE_HOME", ".cache"}, {"XDG_STATE_HOME", ".local/state"}};
+      {"XDG_CONFIG_HOME", ".config"}, {"XDG_CACHE_HOME", ".cache"}, {"XDG_STATE_HOME", ".local/state"}, {"XDG_DATA_HOME", ".local/share"}};
   const auto [name, under_home] = kPlaces[static_cast<int>(storage)];
   // A relative value would make the working directory a source of policy.
   if (const std::string base = variable(name); base.starts_with('/')) return cat(base, "/nvcc-shim");

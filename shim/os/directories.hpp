@@ -5,7 +5,7 @@
 namespace shim::os {
 
 /// The XDG base directories. Losing a cache costs only time; state should outlive a reboot.
-enum class Storage { config, cache, state };
+enum class Storage { config, cache, state, data };
 
 /// The user's directory for this program. It need not exist.
 std::optional<fs::path> user_directory(Storage storage);

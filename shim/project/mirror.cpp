@@ -149,6 +149,16 @@ fs::path make_stable_mirror(const gather::Setup& setup, fs::path mirror) {
   return mirror;
 }
 
+void add_new_links(const fs::path& mirror, const Toolkit& toolkit, const Policy& policy) {
+  if (os::real_path(mirror / gather::kMirroredNvcc) != toolkit.nvcc) return;
+  for (const auto& [name, target] : toolkit_links(toolkit, policy)) {
+    std::error_code is_there;
+    // Never through a link, which leads into the toolkit.
+    if (lies_within(os::real_path((mirror / name).parent_path()), os::real_path(mirror)))
+      fs::create_symlink(target, mirror / name, is_there);
+  }
+}
+
 fs::path record_tuning(const fs::path& mirror, const gather::Setup& setup) {
   if (std::ranges::none_of(setup.layers, gather::is_tuning)) return {};
   const Layers layers = gather::without_toolkit_layers(setup).layers;

@@ -12,6 +12,9 @@ fs::path make_mirror(const fs::path& directory, const gather::Setup& setup);
 /// toolkit and those layers.
 fs::path make_stable_mirror(const gather::Setup& setup, fs::path mirror = {});
 
+/// Shows in a mirror of `toolkit` the files that this has gained.
+void add_new_links(const fs::path& mirror, const Toolkit& toolkit, const Policy& policy);
+
 /// Keeps the other layers for one build, and returns the value for kTunedRecordVariable.
 fs::path record_tuning(const fs::path& mirror, const gather::Setup& setup);
 

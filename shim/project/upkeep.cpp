@@ -60,6 +60,19 @@ std::vector<fs::path> restore_mirrors(const fs::path& backups) {
   return restored;
 }
 
+std::vector<fs::path> trees_configured_with(const fs::path& prefix) {
+  std::vector<fs::path> trees;
+  for (const fs::path& mirror : os::list_directory(gather::mirrors_directory())) {
+    if (!lies_within(os::real_path(mirror / gather::kMirroredNvcc), prefix)) continue;
+    for (const fs::path& link : os::list_directory(mirror / kTrees)) {
+      const auto cache = os::read_file(link / "CMakeCache.txt");
+      const bool has_moved_on = cache && !has_substring(*cache, mirror.filename().native());
+      if (os::is_folder(link) && !has_moved_on) trees.push_back(os::real_path(link));
+    }
+  }
+  return trees;
+}
+
 void prune_state() {
   const fs::path state = gather::mirrors_directory().parent_path();
   for (const fs::path& mirror : os::list_directory(gather::mirrors_directory())) {

@@ -15,6 +15,9 @@ PlannedFiles backup_of(const fs::path& mirror, const fs::path& backups);
 /// Makes the mirrors of `backups` that are gone, and returns them. Throws an Error.
 std::vector<fs::path> restore_mirrors(const fs::path& backups);
 
+/// The trees that were configured under `run` or `env` with the toolkit in `prefix`, and are still there.
+std::vector<fs::path> trees_configured_with(const fs::path& prefix);
+
 /// Removes the long unused: mirrors that no tree holds, overlays and libraries.
 void prune_state();
 
