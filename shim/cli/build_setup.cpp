@@ -22,16 +22,19 @@ bool is_python(const std::string& program) {
 /// A project that merely shares an environment with PyTorch must keep its toolkit.
 bool is_for_torch(const project::BuildCommand& build) {
   if (!build.is_known()) return is_python(os::describe_ancestor(getppid()).value_or(Ancestor()).program);
+  constexpr std::string_view kOtherTools[] = {"make", "gmake", "cmake", "ninja", "meson", "configure", "nvcc"};
+  if (contains(kOtherTools, fs::path(build.program()).filename().native())) return false;
+  const bool runs_python = is_python(build.program()) || build.mentions({"pip", "pip3", "uv", "python", "python3"});
   bool has_manifest = false;
   for (const fs::path& directory : build.directories()) {
-    for (const char* name : {"setup.py", "pyproject.toml"}) {
+    for (const std::string_view name : {"setup.py", "pyproject.toml"}) {
       const auto text = os::is_plain_file(directory / name) ? os::read_file(directory / name) : std::nullopt;
-      if (text && has_substring(*text, "torch")) return !build.mentions({"cmake", "meson", "nvcc"});
+      if (text && has_substring(*text, "torch") && (runs_python || name == "setup.py")) return true;
       has_manifest |= text.has_value();
     }
   }
-  const bool builds_that = has_manifest && (!build.named_directories().empty() || build.mentions({"setup.py"}));
-  return !builds_that && (is_python(build.program()) || build.mentions({"pip", "pip3", "uv"}));
+  // What it builds is out of sight, as for a package from an index, or a script that calls load().
+  return runs_python && !(has_manifest && (!build.named_directories().empty() || build.mentions({"setup.py"})));
 }
 
 /// Returns the advice, if they may not be installed.

@@ -95,7 +95,7 @@ gather::SystemFacts facts_for(const gather::Arrival& arrival, Downloads download
 }
 
 plan::Plan plan_with_store(Call& call, Downloads downloads) {
-  if (call.command.is_for(kNvcc) && call.work.cuda_sources > 0) store::check_named_gpus(call.policy(), call.toolkit());
+  store::check_named_gpus(call);
   Change run_path = store::add_run_path(call);
   if (!run_path.alters_command()) return plan_with_compiler(call, downloads);
   AppliedChange applied = apply_change(std::move(run_path), call.command);

@@ -61,13 +61,16 @@ std::vector<fs::path> restore_mirrors(const fs::path& backups) {
 }
 
 std::vector<fs::path> trees_configured_with(const fs::path& prefix) {
+  constexpr const char* kRecords[] = {"CMakeCache.txt", "meson-private/coredata.dat", "config.status"};
   std::vector<fs::path> trees;
   for (const fs::path& mirror : os::list_directory(gather::mirrors_directory())) {
     if (!lies_within(os::real_path(mirror / gather::kMirroredNvcc), prefix)) continue;
     for (const fs::path& link : os::list_directory(mirror / kTrees)) {
-      const auto cache = os::read_file(link / "CMakeCache.txt");
-      const bool has_moved_on = cache && !has_substring(*cache, mirror.filename().native());
-      if (os::is_folder(link) && !has_moved_on) trees.push_back(os::real_path(link));
+      // A probe may have run elsewhere, and a tree may have been configured afresh.
+      const auto names_mirror = [&](const char* file) {
+        return has_substring(os::read_file(link / file).value_or(""), mirror.filename().native());
+      };
+      if (std::ranges::any_of(kRecords, names_mirror)) trees.push_back(os::real_path(link));
     }
   }
   return trees;

@@ -1,6 +1,7 @@
 #include "store/choice.hpp"
 
 #include "gather/discovery.hpp"
+#include "gather/gpus.hpp"
 #include "os/child.hpp"
 #include "os/environment.hpp"
 #include "os/probe_cache.hpp"
@@ -18,10 +19,13 @@ void add_gpus(Gpus& gpus, const TargetList& list) {
   }
 }
 
-Gpus named_gpus(const Policy& policy) {
+/// `toolkit` is only to find this machine's GPUs with, and may be null.
+Gpus named_gpus(const Policy& policy, const Toolkit* toolkit) {
   const TargetList& only = policy.targets.only.value;
-  Gpus gpus;
-  if (!only.all && !only.all_major && !only.local) add_gpus(gpus, only);
+  if (only.all || only.all_major || (only.local && toolkit == nullptr)) return {};
+  Gpus gpus = only.local ? gather::local_gpus(*toolkit) : Gpus();
+  if (only.local && gpus.empty()) add_gpus(gpus, policy.targets.native.value);
+  add_gpus(gpus, only);
   return gpus;
 }
 
@@ -51,6 +55,19 @@ std::ptrdiff_t count_served(const Toolkit& toolkit, const Gpus& gpus) {
 
 bool serves_any(const Toolkit& toolkit, const Gpus& named) {
   return named.empty() || toolkit.support.empty() || count_served(toolkit, named) > 0;
+}
+
+void check_gpus(const Gpus& named, const Toolkit& toolkit, std::string_view key, const Place& place) {
+  if (serves_any(toolkit, named)) return;
+  const std::string fault = cat(place, ": CUDA ", toolkit.version, " cannot build for ", join(named, " or "), ", which ", key, " names");
+  const auto releases = releases_for({.named = named});
+  if (!releases) throw Error(cat(fault, "; that needs CUDA 11 or older, which you can name with --toolkit"));
+  const Order order{.releases = *releases};
+  throw Error(cat(fault, "\nbuild with --toolkit ", release_of(order), "; if that is not installed, run: ", command_for(order)));
+}
+
+void check_only(const Policy& policy, const Toolkit& toolkit) {
+  check_gpus(named_gpus(policy, &toolkit), toolkit, "targets.only", policy.targets.only.place);
 }
 
 /// PyTorch refuses a toolkit of another major release.
@@ -101,7 +118,7 @@ class Chooser {
     }
     policy_ = usual_->policy;
     if (!policy_.toolkit.value.empty()) {
-      check_named_gpus(policy_, usual_->toolkit);
+      check_only(policy_, usual_->toolkit);
       return {std::move(*usual_)};
     }
     // The store's toolkits stand in no order that the user has chosen.
@@ -112,7 +129,7 @@ class Chooser {
 
  private:
   Needs firm_needs() const {
-    return {occasion_.torch ? std::optional(occasion_.torch->cuda) : std::nullopt, named_gpus(policy_)};
+    return {occasion_.torch ? std::optional(occasion_.torch->cuda) : std::nullopt, named_gpus(policy_, usual_ ? &usual_->toolkit : nullptr)};
   }
 
   std::optional<fs::path> install(const Order& order) const {
@@ -125,7 +142,7 @@ class Chooser {
     const Order order{.releases = *releases, .reason = absence.what()};
     if (!install(order)) throw Error(offer(order, occasion_.command), Error::kNotFound);
     gather::Setup setup = gather::load_setup(flags_);
-    check_named_gpus(policy_, setup.toolkit);
+    check_only(policy_, setup.toolkit);
     return {std::move(setup)};
   }
 
@@ -173,15 +190,16 @@ class Chooser {
 
 Chosen choose_toolkit(const Layers& flags, const Occasion& occasion) { return Chooser(flags, occasion).choose(); }
 
-void check_named_gpus(const Policy& policy, const Toolkit& toolkit) {
-  const Gpus named = named_gpus(policy);
-  if (serves_any(toolkit, named)) return;
-  const std::string fault = cat(policy.targets.only.place, ": CUDA ", toolkit.version, " cannot build for ",
-                                join(named, " or "), ", which targets.only names");
-  const auto releases = releases_for({.named = named});
-  if (!releases) throw Error(cat(fault, "; that needs CUDA 11 or older, which you can name with --toolkit"));
-  const Order order{.releases = *releases};
-  throw Error(cat(fault, "\nbuild with --toolkit ", release_of(order), "; if that is not installed, run: ", command_for(order)));
+void check_named_gpus(const Call& call) {
+  if (!call.command.is_for(kNvcc) || call.work.cuda_sources == 0) return;
+  const auto& targets = call.policy().targets;
+  if (!targets.only.value.empty()) return check_only(call.policy(), call.toolkit());
+  const Argument* arch = call.command.last("gpu-architecture");
+  if (arch == nullptr || arch->value != "native" || call.command.has("generate-code")) return;
+  const TargetList& native = targets.native.value;
+  Gpus named;
+  if (!native.all && !native.all_major && call.facts->gpus().empty()) add_gpus(named, native);
+  check_gpus(named, call.toolkit(), "targets.native", targets.native.place);
 }
 
 }  // namespace shim::store

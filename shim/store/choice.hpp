@@ -1,5 +1,6 @@
 #pragma once
 
+#include "facts/call.hpp"
 #include "gather/setup.hpp"
 #include "store/order.hpp"
 
@@ -23,7 +24,7 @@ struct Chosen {
 /// Throws an Error, whose last line is the command that mends it, if there is no toolkit that will do.
 Chosen choose_toolkit(const Layers& flags, const Occasion& occasion);
 
-/// Throws such an Error if the toolkit has code for none of the GPUs of targets.only.
-void check_named_gpus(const Policy& policy, const Toolkit& toolkit);
+/// Throws such an Error if the toolkit has code for none of the GPUs that the policy names for a call.
+void check_named_gpus(const Call& call);
 
 }  // namespace shim::store

@@ -10,6 +10,7 @@ import asyncio
 import json
 import os
 import re
+import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ def locked(record: rattler.RepoDataRecord) -> Json:
     return {
         "name": record.name.normalized,
         "version": str(record.version),
-        "build": record.build,
+        "build": str(record.build),
         "subdir": record.subdir,
         "file": record.file_name,
         "size": record.size,
@@ -47,7 +48,7 @@ def unlocked(package: Json, channel: rattler.Channel) -> rattler.RepoDataRecord:
     record = rattler.PackageRecord(
         package["name"],
         package["version"],
-        package["build"],
+        rattler.BuildString(package["build"]),
         0,
         package["subdir"],
         sha256=bytes.fromhex(package["sha256"]),
@@ -111,22 +112,21 @@ async def install(request: Json, prefix: Path) -> Json:
     return {"release": release, "packages": sorted(map(locked, records), key=lambda package: package["name"])}
 
 
-def main(directory: Path) -> int:
+def main(directory: Path) -> None:
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # there is nothing to tidy
     request = json.loads(os.fsdecode((directory / "request.json").read_bytes()))
     if request["terminal"]:
         os.dup2(os.open(request["terminal"], os.O_WRONLY), sys.stderr.fileno())
     try:
         answer = asyncio.run(install(request, directory / "prefix"))
-    except KeyboardInterrupt:
-        return 130
     except Exception as error:  # the engine's errors have no base of their own
         answer = {"error": re.sub(r"(?<=//)[^/\s]*@|(?<=/t/)[^/\s]+", "***", str(error))}
     # Over room that the shim has set aside, since the error may be that the disk is full.
     with (directory / "answer.json").open("r+") as file:
         json.dump(answer, file)
         file.truncate()
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    main(Path(sys.argv[1]))

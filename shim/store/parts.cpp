@@ -63,6 +63,8 @@ bool takes_shared_library(const Command& command, const fs::path& libraries) {
   const auto is_there = [&libraries](std::string_view name) { return os::path_exists(libraries / name); };
   for (const SearchEntry& entry : entries_of(command, Meaning::library)) {
     const std::string& name = entry.path.native();
+    // One that is not there yet may be installed, or stood in for by a cure, before the next attempt.
+    if ((library_linked_as(name) != nullptr && !has_substring(name, "static")) || name == "nvToolsExt" || name == "nppi") return true;
     if (is_there(name.starts_with(':') ? name.substr(1) : cat("lib", name, ".so"))) return true;
   }
   return std::ranges::any_of(command.arguments, [&](const Argument& argument) {
