@@ -139,20 +139,26 @@ need_debs() { # NAME 'SUITE COMPONENT...' ARCHITECTURE PACKAGE...
   mark_installed "$@"
 }
 
-# Prints the nvcc of a toolkit made of NVIDIA's wheels.
-need_wheel_nvcc() {
-  need_wheels wheels 'cuda-toolkit[nvcc,cccl,cudart]==13.5.*'
-  echo "$toolkits/wheels/nvidia/cu13/bin/nvcc"
+# Prints the nvcc of a toolkit that the shim installs. Without its lock file, it counts as one of the machine's own.
+need_cuda() { # NAME RELEASE LIBRARY...
+  if ! is_installed "$@"; then
+    need_python_tools
+    local prefix
+    prefix=$(XDG_DATA_HOME=$toolkits PATH=$PWD/build/venv/bin:$PATH build/bin/nvcc-shim toolkit install --yes "${@:2}") ||
+      die "cannot install CUDA ${*:2}"
+    mv "$prefix" "$toolkits/$1" && rm "$toolkits/$1/nvcc-shim.lock" && mark_installed "$@"
+  fi
+  echo "$toolkits/$1/bin/nvcc"
 }
 
-# Prints the nvcc that the shim finds, or else one from wheels.
+# Prints the nvcc that the shim finds, or else one that it installs.
 need_nvcc() {
   local plan
   if plan=$(NVCC_SHIM_DISABLE=1 build/bin/nvcc-shim --explain --json --version 2>/dev/null); then
     need_packages jq
     jq --raw-output '.argv[0]' <<<"$plan"
   else
-    need_wheel_nvcc
+    need_cuda cuda13 13 cuobjdump
   fi
 }
 
@@ -196,8 +202,8 @@ need_test_toolkits() {
     optional_tools+=(cuda12 cuda13 cuobjdump)
   else
     TEST_NVCC=$(need_nvcc)
-    [[ $("$TEST_NVCC" --version) == *'release 13.'* ]] || TEST_NVCC=$(need_wheel_nvcc):$TEST_NVCC
-    if need_conda cuda12 cuda-nvcc=12.9 cuda-cudart-dev cuda-cuobjdump; then TEST_NVCC+=:$toolkits/cuda12/bin/nvcc; fi
+    [[ $("$TEST_NVCC" --version) == *'release 13.'* ]] || TEST_NVCC=$(need_cuda cuda13 13 cuobjdump):$TEST_NVCC
+    TEST_NVCC+=:$(need_cuda cuda12 12.9 cuobjdump)
   fi
   if [[ -z ${TEST_GXX16-} ]] && need_conda gcc16 gxx_linux-64=16; then
     TEST_GXX16=$toolkits/gcc16/bin/x86_64-conda-linux-gnu-g++

@@ -22,9 +22,11 @@ bool is_python(const std::string& program) {
 /// A project that merely shares an environment with PyTorch must keep its toolkit.
 bool is_for_torch(const project::BuildCommand& build) {
   if (!build.is_known()) return is_python(os::describe_ancestor(getppid()).value_or(Ancestor()).program);
-  constexpr std::string_view kOtherTools[] = {"make", "gmake", "cmake", "ninja", "meson", "configure", "nvcc"};
+  constexpr std::string_view kOtherTools[] = {"make",  "gmake",     "cmake", "ninja",
+                                              "meson", "configure", "nvcc"};
   if (contains(kOtherTools, fs::path(build.program()).filename().native())) return false;
-  const bool runs_python = is_python(build.program()) || build.mentions({"pip", "pip3", "uv", "python", "python3"});
+  const bool runs_python =
+      is_python(build.program()) || build.mentions({"pip", "pip3", "uv", "python", "python3"});
   bool has_manifest = false;
   for (const fs::path& directory : build.directories()) {
     for (const std::string_view name : {"setup.py", "pyproject.toml"}) {
@@ -34,14 +36,16 @@ bool is_for_torch(const project::BuildCommand& build) {
     }
   }
   // What it builds is out of sight, as for a package from an index, or a script that calls load().
-  return runs_python && !(has_manifest && (!build.named_directories().empty() || build.mentions({"setup.py"})));
+  return runs_python &&
+         !(has_manifest && (!build.named_directories().empty() || build.mentions({"setup.py"})));
 }
 
 /// Returns the advice, if they may not be installed.
 std::string provide_for_cmake(const fs::path& prefix, const project::BuildCommand& build, Install consent,
                               const std::string& retry) {
   const Strings names = build.is_known() ? store::libraries_named_by_cmake(build.directories()) : Strings();
-  const store::Order order = store::order_libraries(prefix, names, cat("the CMake project names ", join(names, ", ")));
+  const store::Order order =
+      store::order_libraries(prefix, names, cat("the CMake project names ", join(names, ", ")));
   try {
     return names.empty() || store::provide(order, consent) ? "" : store::offer(order, retry);
   } catch (const Error& error) {
@@ -59,7 +63,8 @@ BuildSetup set_up_build(const Layers& flags, const project::BuildCommand& build,
   if (prefix && advice.empty()) advice = provide_for_cmake(*prefix, build, setup.policy.install.value, retry);
 
   project::PreparedBuild prepared = project::prepare_build(setup, build);
-  if (prefix && torch && torch->cuda.major == setup.toolkit.version.major) store::lend_wheels(*torch, prepared.environment);
+  if (prefix && torch && torch->cuda.major == setup.toolkit.version.major)
+    store::lend_wheels(*torch, prepared.environment);
   os::say(join(prepared.notes, "\n"));
   return {std::move(setup), std::move(prepared), std::move(advice)};
 }

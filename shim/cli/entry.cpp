@@ -62,7 +62,8 @@ plan::Plan plan_with_compiler(const Call& call, Downloads downloads) {
     const bool needs_one = call.command.is_for(kNvcc) && call.work.cuda_sources > 0;
     const auto order = needs_one ? store::order_compiler(call.policy(), call.toolkit()) : std::nullopt;
     if (!order) throw;
-    if (store::provide(*order, downloads == Downloads::by_policy ? call.policy().install.value : Install::never))
+    if (store::provide(*order,
+                       downloads == Downloads::by_policy ? call.policy().install.value : Install::never))
       return plan::plan_call(call);
     // A build system hides what its probes print.
     if (call.is_under_run()) journal::deliver_advice({store::offer(*order)});

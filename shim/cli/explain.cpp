@@ -37,8 +37,8 @@ int explain_command(CommandLine& line) {
     Call call = make_call(*arrival.dialect, arrival.given, facts, gather::absent_toolkit_of(arrival));
     return plan_with_store(call, Downloads::none);
   };
-  const plan::Plan plan = reason ? plan::Plan{{{&facts, arrival.given}}, gather::as_it_came(arrival), *reason}
-                                 : plan_it();
+  const plan::Plan plan =
+      reason ? plan::Plan{{{&facts, arrival.given}}, gather::as_it_came(arrival), *reason} : plan_it();
   // So that the command can be pasted. The other files are a record of what was built.
   const fs::path overlays = facts.directory(Area::overlays).value_or("/dev/null");
   for (const PlannedFile& file : plan.files) {

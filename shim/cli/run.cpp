@@ -78,7 +78,8 @@ int run_build(const Strings& command, const Layers& flags, const std::string& re
 
 int run_command(CommandLine& line) {
   bool installs = false;
-  line.add_options()("install", po::bool_switch(&installs), "download what the build lacks; the same as --set install=always");
+  line.add_options()("install", po::bool_switch(&installs),
+                     "download what the build lacks; the same as --set install=always");
   const Strings command = line.parse_up_to_command();
   if (command.empty()) line.fail("the command to run is missing");
   if (command[0].starts_with('-')) line.fail(cat("unknown option '", command[0], "'"));

@@ -57,9 +57,11 @@ Images unsupported_in(const std::string& list, const Support& support) {
 Observations check_compiler(Examination& examination) {
   const gather::Setup& setup = examination.setup;
   if (const auto order = store::order_compiler(setup.policy, setup.toolkit);
-      order && !has_substring(cat(os::variable(kPrependVariable), os::variable(kAppendVariable)), "allow-unsupported-compiler"))
+      order && !has_substring(cat(os::variable(kPrependVariable), os::variable(kAppendVariable)),
+                              "allow-unsupported-compiler"))
     return {{Health::fault, order->reason,
-             cat("install one such as g++-", setup.toolkit.newest_gcc, ", or let the shim get ", store::describe(*order, false), ": ", store::command_for(*order))}};
+             cat("install one such as g++-", setup.toolkit.newest_gcc, ", or let the shim get ",
+                 store::describe(*order, false), ": ", store::command_for(*order))}};
   const passes::Rewrite rewrite = with_compiler_chosen(setup);
   const HostCompiler compiler = compiler_of(rewrite, setup.toolkit);
   const std::string limits =

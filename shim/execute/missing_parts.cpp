@@ -14,11 +14,15 @@
 namespace shim::execute {
 namespace {
 
-/// What every toolkit should have: a pattern for what a call misses, and a header that shows the part is there.
-constexpr std::pair<const char*, const char*> kCoreParts[] = {
-    {"cuda_runtime*.h", "cuda_runtime.h"}, {"crt/*", "crt/host_config.h"}, {"nv/target", "nv/target"},
-    {"thrust/*", "thrust/version.h"},      {"cub/*", "cub/version.cuh"},   {"cuda/*", "cuda/std/version"},
-    {"cuda_profiler_api.h", "cuda_profiler_api.h"}};
+/// What every toolkit should have: a pattern for what a call misses, and a header that shows the part is
+/// there.
+constexpr std::pair<const char*, const char*> kCoreParts[] = {{"cuda_runtime*.h", "cuda_runtime.h"},
+                                                              {"crt/*", "crt/host_config.h"},
+                                                              {"nv/target", "nv/target"},
+                                                              {"thrust/*", "thrust/version.h"},
+                                                              {"cub/*", "cub/version.cuh"},
+                                                              {"cuda/*", "cuda/std/version"},
+                                                              {"cuda_profiler_api.h", "cuda_profiler_api.h"}};
 
 bool has_header(const Toolkit& toolkit, std::string_view name) {
   return os::path_exists(toolkit.include / name) || os::path_exists(toolkit.include / "cccl" / name);
@@ -51,7 +55,8 @@ Provision complete_stored(const Call& call, const fs::path& prefix, const cures:
     missed.push_back(met.front());
   }
   if (names.empty()) return {};
-  const store::Order order = store::order_libraries(prefix, names, cat("the build needs ", join(missed, ", ")));
+  const store::Order order =
+      store::order_libraries(prefix, names, cat("the build needs ", join(missed, ", ")));
   try {
     if (!store::provide(order, call.policy().install.value)) return {false, {store::offer(order)}};
   } catch (const Error& error) {
@@ -80,8 +85,8 @@ Provision offer_whole_toolkit(const Toolkit& toolkit, const cures::Evidence& evi
   if (missed.empty()) return {};
   return {false,
           {cat("CUDA ", toolkit.version, " (", toolkit.nvcc, ") lacks ", join(missed, ", "),
-               "; add the part in the way that the toolkit was installed, or build with --toolkit ", toolkit.version,
-               " after: ", store::command_for(order))}};
+               "; add the part in the way that the toolkit was installed, or build with --toolkit ",
+               toolkit.version, " after: ", store::command_for(order))}};
 }
 
 }  // namespace

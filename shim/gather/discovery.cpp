@@ -153,8 +153,11 @@ fs::path find_named_nvcc(const fs::path& toolkit, const std::string& origin) {
 }
 
 fs::path find_nvcc() {
-  if (const auto nvcc = search({usual_roots, stored_roots}, [](const fs::path&) { return true; })) return *nvcc;
-  throw NoToolkit("found no CUDA toolkit on PATH, in NVCC_SHIM_TOOLKIT, CUDA_HOME or CUDA_PATH, or at /usr/local/cuda or /opt/cuda");
+  if (const auto nvcc = search({usual_roots, stored_roots}, [](const fs::path&) { return true; }))
+    return *nvcc;
+  throw NoToolkit(
+      "found no CUDA toolkit on PATH, in NVCC_SHIM_TOOLKIT, CUDA_HOME or CUDA_PATH, or at /usr/local/cuda or "
+      "/opt/cuda");
 }
 
 std::vector<Toolkit> installed_toolkits() {

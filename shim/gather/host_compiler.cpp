@@ -127,7 +127,8 @@ std::vector<HostCompiler> installed_compilers(const Toolkit& toolkit) {
     if (HostCompiler compiler = identify(path); compiler.family != other)
       compilers.push_back(std::move(compiler));
   }
-  if (std::ranges::any_of(compilers, [&](const HostCompiler& one) { return accepts(toolkit, one); })) return compilers;
+  if (std::ranges::any_of(compilers, [&](const HostCompiler& one) { return accepts(toolkit, one); }))
+    return compilers;
   for (const fs::path& prefix : stored("gcc")) {
     if (HostCompiler compiler = identify(prefix / kStoredCompiler); compiler.family != other)
       compilers.push_back(std::move(compiler));

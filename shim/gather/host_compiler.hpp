@@ -7,8 +7,8 @@ namespace shim::gather {
 /// The compiler that nvcc would run for `-ccbin NAME`; none if there is no such program.
 std::optional<HostCompiler> identify_compiler(const std::string& name, const Toolkit& toolkit);
 
-/// Every GCC and Clang for C++ on PATH, beside the toolkit and in the distros' usual places. If the toolkit accepts
-/// none of them, also those of the store.
+/// Every GCC and Clang for C++ on PATH, beside the toolkit and in the distros' usual places. If the toolkit
+/// accepts none of them, also those of the store.
 std::vector<HostCompiler> installed_compilers(const Toolkit& toolkit);
 
 /// Whether an empty CUDA file is shown not to compile even under -allow-unsupported-compiler. `control` is an

@@ -33,22 +33,28 @@ bool is_safe_from_others(const fs::path& base, const fs::path& name) {
     if (stat(path.c_str(), &status) != 0) continue;
     const bool is_ours = path != base.parent_path();
     const bool guards_entries = !is_ours && (status.st_mode & S_ISVTX) != 0;
-    if ((status.st_uid != geteuid() && (is_ours || status.st_uid != 0)) || ((status.st_mode & S_IWOTH) != 0 && !guards_entries)) return false;
+    if ((status.st_uid != geteuid() && (is_ours || status.st_uid != 0)) ||
+        ((status.st_mode & S_IWOTH) != 0 && !guards_entries))
+      return false;
   }
   return true;
 }
 
-/// What can do with another place goes there when the home is full. Build trees hold on to the path of a mirror.
+/// What can do with another place goes there when the home is full. Build trees hold on to the path of a
+/// mirror.
 bool has_room(const fs::path& base, const fs::path& name) {
   constexpr std::uint64_t kLeastRoom = 256U << 10U;
   struct statvfs disk {};
-  return name == "mirrors" || statvfs(nearest_existing(base).c_str(), &disk) != 0 || disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= kLeastRoom;
+  return name == "mirrors" || statvfs(nearest_existing(base).c_str(), &disk) != 0 || disk.f_blocks == 0 ||
+         disk.f_bavail * disk.f_frsize >= kLeastRoom;
 }
 
 /// The user's own directory, if `name` can be kept in it.
 std::optional<fs::path> usable_directory(Storage storage, const fs::path& name) {
   const auto base = user_directory(storage);
-  return base && can_be_made(*base / name) && is_safe_from_others(*base, name) && has_room(*base, name) ? base : std::nullopt;
+  return base && can_be_made(*base / name) && is_safe_from_others(*base, name) && has_room(*base, name)
+             ? base
+             : std::nullopt;
 }
 
 bool is_plain(const fs::path& path) {
@@ -71,8 +77,10 @@ std::optional<fs::path> claim_private_directory(const fs::path& path) {
 }  // namespace
 
 std::optional<fs::path> user_directory(Storage storage) {
-  static constexpr std::pair<const char*, const char*> kPlaces[] = {
-      {"XDG_CONFIG_HOME", ".config"}, {"XDG_CACHE_HOME", ".cache"}, {"XDG_STATE_HOME", ".local/state"}, {"XDG_DATA_HOME", ".local/share"}};
+  static constexpr std::pair<const char*, const char*> kPlaces[] = {{"XDG_CONFIG_HOME", ".config"},
+                                                                    {"XDG_CACHE_HOME", ".cache"},
+                                                                    {"XDG_STATE_HOME", ".local/state"},
+                                                                    {"XDG_DATA_HOME", ".local/share"}};
   const auto [name, under_home] = kPlaces[static_cast<int>(storage)];
   // A relative value would make the working directory a source of policy.
   if (const std::string base = variable(name); base.starts_with('/')) return cat(base, "/nvcc-shim");
@@ -97,7 +105,8 @@ std::optional<fs::path> writable_directory(Storage storage, const fs::path& name
   const auto is_made = [](const fs::path& path) {
     return can_be_made(path) && make_private_directories(path);
   };
-  if (const auto base = usable_directory(storage, name); base && make_private_directories(*base / name)) return *base / name;
+  if (const auto base = usable_directory(storage, name); base && make_private_directories(*base / name))
+    return *base / name;
   if (const auto base = private_temporary_directory(); base && is_made(*base / name)) return *base / name;
   return std::nullopt;
 }

@@ -59,11 +59,13 @@ bool serves_any(const Toolkit& toolkit, const Gpus& named) {
 
 void check_gpus(const Gpus& named, const Toolkit& toolkit, std::string_view key, const Place& place) {
   if (serves_any(toolkit, named)) return;
-  const std::string fault = cat(place, ": CUDA ", toolkit.version, " cannot build for ", join(named, " or "), ", which ", key, " names");
+  const std::string fault = cat(place, ": CUDA ", toolkit.version, " cannot build for ", join(named, " or "),
+                                ", which ", key, " names");
   const auto releases = releases_for({.named = named});
   if (!releases) throw Error(cat(fault, "; that needs CUDA 11 or older, which you can name with --toolkit"));
   const Order order{.releases = *releases};
-  throw Error(cat(fault, "\nbuild with --toolkit ", release_of(order), "; if that is not installed, run: ", command_for(order)));
+  throw Error(cat(fault, "\nbuild with --toolkit ", release_of(order),
+                  "; if that is not installed, run: ", command_for(order)));
 }
 
 void check_only(const Policy& policy, const Toolkit& toolkit) {
@@ -97,7 +99,8 @@ std::string describe_needs(const Needs& needs, const Occasion& occasion) {
   if (occasion.torch)
     parts.push_back(cat("PyTorch ", occasion.torch->release, " (built for CUDA ", occasion.torch->cuda, ')'));
   Gpus gpus = needs.named;
-  std::ranges::copy_if(needs.others, std::back_inserter(gpus), [&](Gpu gpu) { return !contains(needs.named, gpu); });
+  std::ranges::copy_if(needs.others, std::back_inserter(gpus),
+                       [&](Gpu gpu) { return !contains(needs.named, gpu); });
   if (!gpus.empty()) parts.push_back(cat("GPU ", join(gpus, " ")));
   if (needs.driver) parts.push_back(cat("a driver for CUDA ", *needs.driver));
   return join(parts, ", ");
@@ -122,14 +125,18 @@ class Chooser {
       return {std::move(*usual_)};
     }
     // The store's toolkits stand in no order that the user has chosen.
-    if (fits(usual_->toolkit, firm_needs()) && !gather::stored_prefix(usual_->toolkit)) return {std::move(*usual_)};
+    const auto prefix = gather::stored_prefix(usual_->toolkit);
+    if (fits(usual_->toolkit, firm_needs()) &&
+        (!prefix || prefix->parent_path() != gather::store_directory()))
+      return {std::move(*usual_)};
     lack_ = cat("CUDA ", usual_->toolkit.version, " (", usual_->nvcc, ") does not fit this build");
     return look_further();
   }
 
  private:
   Needs firm_needs() const {
-    return {occasion_.torch ? std::optional(occasion_.torch->cuda) : std::nullopt, named_gpus(policy_, usual_ ? &usual_->toolkit : nullptr)};
+    return {occasion_.torch ? std::optional(occasion_.torch->cuda) : std::nullopt,
+            named_gpus(policy_, usual_ ? &usual_->toolkit : nullptr)};
   }
 
   std::optional<fs::path> install(const Order& order) const {
@@ -153,18 +160,21 @@ class Chooser {
     // With no rival, a build that names a toolkit of its own hears no warning.
     if (!usual_) chosen.setup.policy.toolkit = {};
     if (!policy_.quiet.value)
-      chosen.note = cat("using CUDA ", chosen.setup.toolkit.version, " (", nvcc, ')', needs.empty() ? "" : " for ", needs);
+      chosen.note = cat("using CUDA ", chosen.setup.toolkit.version, " (", nvcc, ')',
+                        needs.empty() ? "" : " for ", needs);
     return chosen;
   }
 
   Chosen look_further() {
     Needs needs = firm_needs();
     const auto& targets = policy_.targets;
-    for (const auto* list : {&targets.require, &targets.only, &targets.native}) add_gpus(needs.others, list->value);
+    for (const auto* list : {&targets.require, &targets.only, &targets.native})
+      add_gpus(needs.others, list->value);
     add_machine(needs);
     const std::string wanted = describe_needs(needs, occasion_);
     if (const auto best = best_installed(needs, usual_ ? usual_->toolkit.nvcc : fs::path()))
-      return usual_ && best->nvcc == usual_->toolkit.nvcc ? Chosen{std::move(*usual_)} : take(best->nvcc, wanted);
+      return usual_ && best->nvcc == usual_->toolkit.nvcc ? Chosen{std::move(*usual_)}
+                                                          : take(best->nvcc, wanted);
     if (usual_ && fits(usual_->toolkit, needs)) return {std::move(*usual_)};
 
     const std::string reason = cat(lack_, wanted.empty() ? "" : "; one is needed for ", wanted);
@@ -188,7 +198,9 @@ class Chooser {
 
 }  // namespace
 
-Chosen choose_toolkit(const Layers& flags, const Occasion& occasion) { return Chooser(flags, occasion).choose(); }
+Chosen choose_toolkit(const Layers& flags, const Occasion& occasion) {
+  return Chooser(flags, occasion).choose();
+}
 
 void check_named_gpus(const Call& call) {
   if (!call.command.is_for(kNvcc) || call.work.cuda_sources == 0) return;

@@ -4,8 +4,8 @@
 #include "gather/setup.hpp"
 #include "store/order.hpp"
 
-// Which toolkit a build gets: the one that the user names, else the usual one if it fits, else another that is
-// installed, else a new one.
+// Which toolkit a build gets: the one that the user names, else the usual one if it fits, else another that
+// is installed, else a new one.
 
 namespace shim::store {
 

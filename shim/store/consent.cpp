@@ -21,7 +21,8 @@ os::Descriptor terminal() { return os::open_terminal(!answer_file().empty()); }
 }  // namespace
 
 SharedAnswer::SharedAnswer() {
-  const auto path = answer_file().empty() && terminal() ? os::scratch_path(cat("answer ", getpid())) : std::nullopt;
+  const auto path =
+      answer_file().empty() && terminal() ? os::scratch_path(cat("answer ", getpid())) : std::nullopt;
   if (path) os::change_environment({{kAnswerVariable, directory_.emplace(*path).path() / "answer"}});
 }
 
@@ -34,7 +35,8 @@ bool ask(const std::string& question) {
   const fs::path file = answer_file();
   if (const auto answer = os::read_file(file)) return *answer == "yes";
   const bool agrees = os::confirm(
-      terminal(), cat(question, "\nDownload it", file.empty() ? "" : ", and any other part that this build lacks", '?'));
+      terminal(),
+      cat(question, "\nDownload it", file.empty() ? "" : ", and any other part that this build lacks", '?'));
   if (!file.empty()) os::write_atomically(file, agrees ? "yes" : "no");
   return agrees;
 }

@@ -47,15 +47,17 @@ struct Network {
 Network users_network() {
   Network network;
   network.set_unless_set("SSL_CERT_FILE", os::variable("REQUESTS_CA_BUNDLE"));
-  for (const std::string& name : Strings{"/etc/conda/.condarc", "/etc/conda/condarc", "~/.config/conda/.condarc",
-                                         "~/.conda/.condarc", "~/.condarc", "~/.mambarc", os::variable("CONDARC")}) {
+  for (const std::string& name :
+       Strings{"/etc/conda/.condarc", "/etc/conda/condarc", "~/.config/conda/.condarc", "~/.conda/.condarc",
+               "~/.condarc", "~/.mambarc", os::variable("CONDARC")}) {
     const fs::path file = os::expand_home(name);
     const auto text = os::is_plain_file(file) ? os::read_file(file, kLargestPolicy) : std::nullopt;
     if (!text) continue;
     const Value settings = parse_document(*text, file);
     for (const Value& setting : settings.children) network.read(setting);
   }
-  if (std::string alias = os::variable("CONDA_CHANNEL_ALIAS"); !alias.empty()) network.alias = std::move(alias);
+  if (std::string alias = os::variable("CONDA_CHANNEL_ALIAS"); !alias.empty())
+    network.alias = std::move(alias);
   return network;
 }
 
@@ -65,7 +67,8 @@ std::vector<fs::path> pythons() {
   directories.insert(directories.begin(), os::own_executable().parent_path());
   std::vector<fs::path> found;
   for (const fs::path& directory : directories) {
-    if (directory.is_absolute() && os::is_program(directory / "python3")) found.push_back(directory / "python3");
+    if (directory.is_absolute() && os::is_program(directory / "python3"))
+      found.push_back(directory / "python3");
   }
   return found;
 }
@@ -95,7 +98,8 @@ Json run_engine(Json request, const fs::path& directory) {
     if (answer.contains("error")) throw Error(std::string(trim(answer["error"].get<std::string>())));
     return answer;
   }
-  throw Error("downloads need Python 3.10 or later with py-rattler; run: python3 -m pip install " NVCC_SHIM_ENGINE);
+  throw Error(
+      "downloads need Python 3.10 or later with py-rattler; run: python3 -m pip install " NVCC_SHIM_ENGINE);
 }
 
 }  // namespace shim::store

@@ -7,8 +7,8 @@
 
 namespace shim::store {
 
-/// Adds the user's channel to a `request`, and has the engine fill `directory`/prefix. Returns its answer, and
-/// throws an Error if that is one.
+/// Adds the user's channel to a `request`, and has the engine fill `directory`/prefix. Returns its answer,
+/// and throws an Error if that is one.
 Json run_engine(Json request, const fs::path& directory);
 
 /// The text of engine.py.

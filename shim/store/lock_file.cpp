@@ -37,7 +37,8 @@ Lock parse_lock(const std::string& text) {
     throw Error(cat("its format is ", json["format"].dump(), ", which needs a newer nvcc-shim"));
   Lock lock{json.at("kind"), json.at("release"), json.at("libraries").get<Strings>()};
   lock.packages = json.at("packages");
-  if ((lock.kind != "cuda" && lock.kind != "gcc") || !is_dotted_number(lock.release) || !parse_version(lock.release))
+  if ((lock.kind != "cuda" && lock.kind != "gcc") || !is_dotted_number(lock.release) ||
+      !parse_version(lock.release))
     throw Error("it names no release of CUDA or GCC");
   if (!lock.packages.is_array() || lock.packages.empty()) throw Error("it lists no packages");
   std::ranges::for_each(lock.libraries, library_named);

@@ -35,8 +35,8 @@ std::string release_of(const Order& order) {
 std::string describe(const Order& order, bool only_libraries) {
   const std::string base = cat(order.kind == "gcc" ? "GCC " : "CUDA ", release_of(order));
   const std::string parts = join(order.libraries, ", ");
-  return cat(only_libraries ? cat(parts, " for ", base) : cat(base, parts.empty() ? "" : " with ", parts), " (about ",
-             megabytes_of(order, only_libraries), " MB)");
+  return cat(only_libraries ? cat(parts, " for ", base) : cat(base, parts.empty() ? "" : " with ", parts),
+             " (about ", megabytes_of(order, only_libraries), " MB)");
 }
 
 std::string command_for(const Order& order) {

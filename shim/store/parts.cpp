@@ -18,8 +18,10 @@ void add_named_in(std::string_view script, Strings& names) {
   for (const std::string_view line : split(script, "\n")) {
     for (const std::string_view word : split(line.substr(0, line.find('#')), " \t\r()${}<>\";,")) {
       std::string name;
-      if (const auto at = word.find("CUDA::"); at != std::string_view::npos) name = text_after(word, "CUDA::", "");
-      if (const auto end = word.find("_LIBRAR"); word.starts_with("CUDA_") && end != std::string_view::npos && end > 5)
+      if (const auto at = word.find("CUDA::"); at != std::string_view::npos)
+        name = text_after(word, "CUDA::", "");
+      if (const auto end = word.find("_LIBRAR");
+          word.starts_with("CUDA_") && end != std::string_view::npos && end > 5)
         name = lowercase(word.substr(5, end - 5));
       const Library* library = library_linked_as(name);
       if (library != nullptr && !contains(names, library->name)) names.emplace_back(library->name);
@@ -27,7 +29,8 @@ void add_named_in(std::string_view script, Strings& names) {
   }
 }
 
-/// Follows the directories that have a CMakeLists.txt, and those for modules. One that finds a package names all.
+/// Follows the directories that have a CMakeLists.txt, and those for modules. One that finds a package names
+/// all.
 void add_named_under(const fs::path& directory, int depth, Strings& names) {
   for (const fs::path& entry : os::list_directory(directory)) {
     const std::string name = entry.filename();
@@ -42,7 +45,8 @@ void add_named_under(const fs::path& directory, int depth, Strings& names) {
 
 /// The GCC whose libstdc++ the system has. A program from a newer one links, and then crashes.
 std::optional<int> gcc_of_system_library() {
-  constexpr std::pair<int, int> kFirstMinors[] = {{35, 16}, {34, 15}, {33, 14}, {31, 13}, {30, 12}, {29, 11}, {0, 9}};
+  constexpr std::pair<int, int> kFirstMinors[] = {{35, 16}, {34, 15}, {33, 14}, {31, 13},
+                                                  {30, 12}, {29, 11}, {0, 9}};
   for (const char* directory : {"/usr/lib/" NVCC_SHIM_PROCESSOR "-linux-gnu", "/usr/lib64", "/usr/lib"}) {
     const std::string library = os::real_path(fs::path(directory) / "libstdc++.so.6");
     const auto minor = parse_count(text_after(library, "libstdc++.so.6.0.", "/"));
@@ -64,7 +68,9 @@ bool takes_shared_library(const Command& command, const fs::path& libraries) {
   for (const SearchEntry& entry : entries_of(command, Meaning::library)) {
     const std::string& name = entry.path.native();
     // One that is not there yet may be installed, or stood in for by a cure, before the next attempt.
-    if ((library_linked_as(name) != nullptr && !has_substring(name, "static")) || name == "nvToolsExt" || name == "nppi") return true;
+    if ((library_linked_as(name) != nullptr && !has_substring(name, "static")) || name == "nvToolsExt" ||
+        name == "nppi")
+      return true;
     if (is_there(name.starts_with(':') ? name.substr(1) : cat("lib", name, ".so"))) return true;
   }
   return std::ranges::any_of(command.arguments, [&](const Argument& argument) {
@@ -100,15 +106,17 @@ std::optional<Order> order_compiler(const Policy& policy, const Toolkit& toolkit
   const int major = std::min(toolkit.newest_gcc, gcc_of_system_library().value_or(toolkit.newest_gcc));
   return Order{.kind = "gcc",
                .releases = {{major, 0}, {major, kAnyMinor}},
-               .reason = cat("no host compiler will do: CUDA ", toolkit.version, " accepts ", describe_accepted(toolkit),
-                             ", and found were: ", join(compilers, ", "))};
+               .reason = cat("no host compiler will do: CUDA ", toolkit.version, " accepts ",
+                             describe_accepted(toolkit), ", and found were: ", join(compilers, ", "))};
 }
 
 void lend_wheels(const InstalledTorch& torch, EnvironmentChanges& environment) {
-  const auto names = os::writable_directory(os::Storage::cache, fs::path("wheels") / fingerprint(torch.directory.native()));
+  const auto names =
+      os::writable_directory(os::Storage::cache, fs::path("wheels") / fingerprint(torch.directory.native()));
   for (const fs::path& wheel : os::list_directory(torch.directory.parent_path() / "nvidia")) {
     if (!os::is_folder(wheel / "include")) continue;
-    for (const char* name : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) append_to_path(environment, name, wheel / "include");
+    for (const char* name : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+      append_to_path(environment, name, wheel / "include");
     // A wheel cannot hold the link that -l looks for. PyTorch has loaded these before it loads an extension.
     for (const fs::path& library : os::list_directory(wheel / "lib")) {
       const std::string name = library.filename();
@@ -122,8 +130,8 @@ void lend_wheels(const InstalledTorch& torch, EnvironmentChanges& environment) {
 Change add_run_path(const Call& call) {
   Change change{"install", call.policy().install.place, "the loader does not search the shim's own toolkits"};
   const Toolkit& toolkit = call.toolkit();
-  if (call.role == Role::identification || !call.work.includes(Phase::link) || !gather::stored_prefix(toolkit) ||
-      !takes_shared_library(call.command, toolkit.libraries))
+  if (call.role == Role::identification || !call.work.includes(Phase::link) ||
+      !gather::stored_prefix(toolkit) || !takes_shared_library(call.command, toolkit.libraries))
     return change;
   change.additions = {call.command.spell(Meaning::linker_flag, cat("-rpath=", toolkit.libraries))};
   return change;

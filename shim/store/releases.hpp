@@ -14,7 +14,8 @@ struct Needs {
   std::optional<Version> driver = {};  ///< the newest CUDA that it runs
 };
 
-/// Those that meet the most of the needs, in their order. None if PyTorch, or all named GPUs, cannot be served.
+/// Those that meet the most of the needs, in their order. None if PyTorch, or all named GPUs, cannot be
+/// served.
 std::optional<Releases> releases_for(const Needs& needs);
 
 /// Whether a toolkit has any code that the GPU loads.

@@ -67,11 +67,13 @@ struct Shortfall {
     installed = read_lock(prefix / gather::kLockFile);
     if (order.lock) return;
     order.releases = releases_named(installed.release).value_or(order.releases);
-    std::erase_if(order.libraries, [this](const std::string& name) { return contains(installed.libraries, name); });
+    std::erase_if(order.libraries,
+                  [this](const std::string& name) { return contains(installed.libraries, name); });
   }
 
   bool is_none() const {
-    return !prefix.empty() && (order.lock ? order.lock->packages == installed.packages : order.libraries.empty());
+    return !prefix.empty() &&
+           (order.lock ? order.lock->packages == installed.packages : order.libraries.empty());
   }
   bool extends() const { return !prefix.empty() && !order.lock; }
   std::string what() const { return describe(order, extends()); }
@@ -124,7 +126,9 @@ void prune_packages(const fs::path& store) {
     }
   }
   for (const fs::path& entry : os::list_directory(store / "packages")) {
-    const auto is_its = [&entry](const std::string& name) { return entry.filename().native().starts_with(name); };
+    const auto is_its = [&entry](const std::string& name) {
+      return entry.filename().native().starts_with(name);
+    };
     if (std::ranges::any_of(used, is_its)) continue;
     // Not in place, where a kill would leave the engine half a package.
     fs::rename(entry, store / "staging/unused");
@@ -138,7 +142,8 @@ fs::path install(const Shortfall& shortfall, const fs::path& store, const fs::pa
   Lock lock{order.kind, answer.at("release"), order.libraries};
   lock.packages = answer.at("packages");
   if (shortfall.extends())
-    lock.libraries.insert(lock.libraries.begin(), shortfall.installed.libraries.begin(), shortfall.installed.libraries.end());
+    lock.libraries.insert(lock.libraries.begin(), shortfall.installed.libraries.begin(),
+                          shortfall.installed.libraries.end());
   if (!order.releases.includes(parse_version(lock.release).value_or(Version())))
     throw Error(cat("its packages are those of the release ", lock.release));
 
@@ -170,8 +175,9 @@ std::optional<fs::path> provide(const Order& order, Install consent) {
     if (shortfall.is_none()) return shortfall.prefix;
     if (consent == Install::ask && !ask(cat(shortfall.why(), store, " would get ", shortfall.terms())))
       return std::nullopt;
-    journal::deliver_notes({consent == Install::ask ? cat("installing ", shortfall.what())
-                                                    : cat(shortfall.why(), "installing ", shortfall.terms())});
+    journal::deliver_notes({consent == Install::ask
+                                ? cat("installing ", shortfall.what())
+                                : cat(shortfall.why(), "installing ", shortfall.terms())});
     return install(shortfall, store, staging.path());
   } catch (const std::exception& error) {
     throw Error(cat("cannot install ", first.what(), ": ", error.what()));

@@ -12,8 +12,8 @@
 
 namespace shim::store {
 
-/// The prefix that fills the order, which is installed first if `consent` and the user allow. None if they do not.
-/// Throws an Error if that fails, and the store is then as it was.
+/// The prefix that fills the order, which is installed first if `consent` and the user allow. None if they do
+/// not. Throws an Error if that fails, and the store is then as it was.
 std::optional<fs::path> provide(const Order& order, Install consent);
 
 /// For an order that was not filled: what it is, and why. The last line has the command.

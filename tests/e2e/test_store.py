@@ -365,7 +365,7 @@ def test_sixteen_at_once_download_once(user, channel):
 def test_remove_spares_a_toolkit_that_a_tree_uses(user):
     user.run(INSTALL)
     configure = "mkdir -p b/CMakeFiles/CMakeTmp; echo $CUDACXX > b/CMakeCache.txt; cd b/CMakeFiles/CMakeTmp"
-    user.run(["nvcc-shim", "run", "--toolkit", "12.7", "sh", "-ec", f"{configure}; : > src.cpp; nvcc -c src.cpp"])
+    user.run(["nvcc-shim", "run", "--toolkit", "12.7", "sh", "-ec", f"{configure}; : > src.cpp; nvcc -c $PWD/src.cpp"])
     assert f"{user.work}/b; delete them" in user.run("nvcc-shim toolkit remove 12", status=2).stderr
     assert_whole(user)
     user.run("nvcc-shim toolkit remove 12 --force")
@@ -376,7 +376,9 @@ def test_remove_spares_a_toolkit_that_a_tree_uses(user):
 def test_a_real_install_builds_a_program_that_finds_its_library(bare):
     box = with_engine(bare)
     box.env |= {name: value for name, value in os.environ.items() if re.search("(?i)proxy|^ssl_cert|condarc", name)}
-    box.write("r.cu", '#include <curand.h>\n#include <stdio.h>\nint main() { int v; curandGetVersion(&v); printf("%d", v); }')
+    box.write(
+        "r.cu", '#include <curand.h>\n#include <stdio.h>\nint main() { int v; curandGetVersion(&v); printf("%d", v); }'
+    )
     hide_headers = "[ ! -d /usr/local/include ] || mount -t tmpfs none /usr/local/include"
     build = "nvcc-shim run --install --set targets.only=6.1 nvcc r.cu k.cu -lcurand"
     assert int(in_namespace(box, f"{hide_headers}; {build}; ./a.out").stdout) > 10000

@@ -20,12 +20,14 @@ void fuzz_lock_file(std::string_view input) {
 }
 
 Strings lock_file_seeds() {
-  return {cat(R"({"format": 1, "kind": "cuda", "release": "12.8", "libraries": ["cublas"], "packages": [{"name": "a",)",
-              R"("version": "1", "build": "h_0", "subdir": "noarch", "file": "a.conda", "size": 5, "sha256": ")",
-              std::string(64, 'a'), R"("}]})")};
+  return {cat(
+      R"({"format": 1, "kind": "cuda", "release": "12.8", "libraries": ["cublas"], "packages": [{"name": "a",)",
+      R"("version": "1", "build": "h_0", "subdir": "noarch", "file": "a.conda", "size": 5, "sha256": ")",
+      std::string(64, 'a'), R"("}]})")};
 }
 
-[[maybe_unused]] const bool kLockFileTarget = register_fuzz_target("lock_file", {fuzz_lock_file, lock_file_seeds});
+[[maybe_unused]] const bool kLockFileTarget =
+    register_fuzz_target("lock_file", {fuzz_lock_file, lock_file_seeds});
 
 }  // namespace
 }  // namespace shim
