@@ -130,3 +130,4 @@ def main(directory: Path) -> None:
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]))
+    os._exit(0)  # the engine's threads can crash an interpreter that is shutting down
