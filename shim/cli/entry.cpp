@@ -55,6 +55,13 @@ gather::Setup setup_with_toolkit(const gather::Arrival& arrival, Downloads downl
   }
 }
 
+/// A build system may hide what the call prints, and `run` has to end with the command.
+[[noreturn]] void refuse(const Call& call, const std::string& message) {
+  journal::announce_nvcc_call();
+  if (call.is_under_run()) journal::deliver_advice({message});
+  throw Error(message);
+}
+
 plan::Plan plan_with_compiler(const Call& call, Downloads downloads) {
   try {
     return plan::plan_call(call);
@@ -65,9 +72,7 @@ plan::Plan plan_with_compiler(const Call& call, Downloads downloads) {
     if (store::provide(*order,
                        downloads == Downloads::by_policy ? call.policy().install.value : Install::never))
       return plan::plan_call(call);
-    // A build system hides what its probes print.
-    if (call.is_under_run()) journal::deliver_advice({store::offer(*order)});
-    throw Error(store::offer(*order));
+    refuse(call, store::offer(*order));
   }
 }
 
@@ -96,7 +101,7 @@ gather::SystemFacts facts_for(const gather::Arrival& arrival, Downloads download
 }
 
 plan::Plan plan_with_store(Call& call, Downloads downloads) {
-  store::check_named_gpus(call);
+  if (const std::string fault = store::fault_of_named_gpus(call); !fault.empty()) refuse(call, fault);
   Change run_path = store::add_run_path(call);
   if (!run_path.alters_command()) return plan_with_compiler(call, downloads);
   AppliedChange applied = apply_change(std::move(run_path), call.command);

@@ -57,19 +57,25 @@ bool serves_any(const Toolkit& toolkit, const Gpus& named) {
   return named.empty() || toolkit.support.empty() || count_served(toolkit, named) > 0;
 }
 
-void check_gpus(const Gpus& named, const Toolkit& toolkit, std::string_view key, const Place& place) {
-  if (serves_any(toolkit, named)) return;
+std::string fault_of(const Gpus& named, const Toolkit& toolkit, std::string_view key, const Place& place) {
+  if (serves_any(toolkit, named)) return {};
   const std::string fault = cat(place, ": CUDA ", toolkit.version, " cannot build for ", join(named, " or "),
                                 ", which ", key, " names");
   const auto releases = releases_for({.named = named});
-  if (!releases) throw Error(cat(fault, "; that needs CUDA 11 or older, which you can name with --toolkit"));
+  if (!releases) return cat(fault, "; that needs CUDA 11 or older, which you can name with --toolkit");
   const Order order{.releases = *releases};
-  throw Error(cat(fault, "\nbuild with --toolkit ", release_of(order),
-                  "; if that is not installed, run: ", command_for(order)));
+  return cat(fault, "\nbuild with --toolkit ", release_of(order),
+             "; if that is not installed, run: ", command_for(order));
 }
 
-void check_only(const Policy& policy, const Toolkit& toolkit) {
-  check_gpus(named_gpus(policy, &toolkit), toolkit, "targets.only", policy.targets.only.place);
+std::string fault_of_only(const Policy& policy, const Toolkit& toolkit) {
+  return fault_of(named_gpus(policy, &toolkit), toolkit, "targets.only", policy.targets.only.place);
+}
+
+Chosen keep_named(gather::Setup setup) {
+  if (const std::string fault = fault_of_only(setup.policy, setup.toolkit); !fault.empty())
+    throw Error(fault);
+  return {std::move(setup)};
 }
 
 /// PyTorch refuses a toolkit of another major release.
@@ -120,10 +126,7 @@ class Chooser {
       return look_further();
     }
     policy_ = usual_->policy;
-    if (!policy_.toolkit.value.empty()) {
-      check_only(policy_, usual_->toolkit);
-      return {std::move(*usual_)};
-    }
+    if (!policy_.toolkit.value.empty()) return keep_named(std::move(*usual_));
     // The store's toolkits stand in no order that the user has chosen.
     const auto prefix = gather::stored_prefix(usual_->toolkit);
     if (fits(usual_->toolkit, firm_needs()) &&
@@ -148,9 +151,7 @@ class Chooser {
     if (!releases) throw Error(cat(absence.what(), "; install it, or name its root"), Error::kNotFound);
     const Order order{.releases = *releases, .reason = absence.what()};
     if (!install(order)) throw Error(offer(order, occasion_.command), Error::kNotFound);
-    gather::Setup setup = gather::load_setup(flags_);
-    check_only(policy_, setup.toolkit);
-    return {std::move(setup)};
+    return keep_named(gather::load_setup(flags_));
   }
 
   Chosen take(const fs::path& nvcc, const std::string& needs) const {
@@ -202,16 +203,16 @@ Chosen choose_toolkit(const Layers& flags, const Occasion& occasion) {
   return Chooser(flags, occasion).choose();
 }
 
-void check_named_gpus(const Call& call) {
-  if (!call.command.is_for(kNvcc) || call.work.cuda_sources == 0) return;
+std::string fault_of_named_gpus(const Call& call) {
+  if (!call.command.is_for(kNvcc) || call.work.cuda_sources == 0) return {};
   const auto& targets = call.policy().targets;
-  if (!targets.only.value.empty()) return check_only(call.policy(), call.toolkit());
+  if (!targets.only.value.empty()) return fault_of_only(call.policy(), call.toolkit());
   const Argument* arch = call.command.last("gpu-architecture");
-  if (arch == nullptr || arch->value != "native" || call.command.has("generate-code")) return;
+  if (arch == nullptr || arch->value != "native" || call.command.has("generate-code")) return {};
   const TargetList& native = targets.native.value;
   Gpus named;
   if (!native.all && !native.all_major && call.facts->gpus().empty()) add_gpus(named, native);
-  check_gpus(named, call.toolkit(), "targets.native", targets.native.place);
+  return fault_of(named, call.toolkit(), "targets.native", targets.native.place);
 }
 
 }  // namespace shim::store

@@ -24,7 +24,8 @@ struct Chosen {
 /// Throws an Error, whose last line is the command that mends it, if there is no toolkit that will do.
 Chosen choose_toolkit(const Layers& flags, const Occasion& occasion);
 
-/// Throws such an Error if the toolkit has code for none of the GPUs that the policy names for a call.
-void check_named_gpus(const Call& call);
+/// The text of such an Error if the toolkit has code for none of the GPUs that the policy names for a call;
+/// else empty.
+std::string fault_of_named_gpus(const Call& call);
 
 }  // namespace shim::store
