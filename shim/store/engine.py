@@ -108,6 +108,8 @@ async def install(request: Json, prefix: Path) -> Json:
         client=client,
         alternative_target_prefix=request["stem"] + release,
     )
+    if sys.stderr.isatty():
+        print(file=sys.stderr)  # the bar does not end its line
     show_to_nvcc(prefix)
     return {"release": release, "packages": sorted(map(locked, records), key=lambda package: package["name"])}
 
