@@ -182,13 +182,7 @@ class Chooser {
     std::string advice = cat(reason, "\nno release of CUDA 12 or 13 serves that");
     if (const auto releases = releases_for(needs)) {
       const Order order{.releases = *releases, .reason = reason};
-      if (const auto prefix = install(order)) {
-        Chosen chosen = take(*prefix / "bin/nvcc", wanted);
-        if (!needs.driver && !needs.torch && !chosen.note.empty())
-          chosen.note += cat("; there is no driver here to go by, and its PTX needs one for CUDA ",
-                             chosen.setup.toolkit.version, " or later");
-        return chosen;
-      }
+      if (const auto prefix = install(order)) return take(*prefix / "bin/nvcc", wanted);
       advice = offer(order, occasion_.command);
     }
     // That the build is one for PyTorch is only a guess.

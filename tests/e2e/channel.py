@@ -49,7 +49,7 @@ class Channel:
         self.stalled, self.may_go_on = threading.Event(), threading.Event()
         self.may_go_on.set()
         self.add("libstdcxx", "16", {"lib/libstdc++.so.6": "conda's own"})
-        for release in ("12.3", "12.7", "13.9"):
+        for release in ("12.3", "12.7", "13.0", "13.9"):
             self.add_toolkit(release)
 
     def add(self, name, version, files, *depends):

@@ -181,7 +181,8 @@ def test_a_toolkit_that_is_not_ours_gets_advice_and_nothing_else(user, channel):
 @pytest.mark.parametrize(
     ("flags", "driver", "gpu", "torch", "release"),
     [
-        ("", None, None, None, "13.9"),
+        ("", None, None, None, "13.0"),
+        ("", "13.9", "8.6", None, "13.9"),
         ("--set targets.only=6.1", None, None, None, "12.7"),
         ("", "13.9", "7.0", None, "12.7"),
         ("", "12.4", "8.6", None, "12.3"),

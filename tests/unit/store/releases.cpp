@@ -12,13 +12,13 @@ std::string releases_text(const store::Needs& needs) {
 }  // namespace
 
 TEST_CASE("the releases for a build serve its GPUs") {
-  CHECK(releases_text({}) == "12.0 to 13");
+  CHECK(releases_text({}) == "12.0 to 13.0");
   CHECK(releases_text({.named = {{61}}}) == "12.0 to 12");
   CHECK(releases_text({.others = {{70}}}) == "12.0 to 12");
-  CHECK(releases_text({.named = {{120}}}) == "12.8 to 13");
+  CHECK(releases_text({.named = {{120}}}) == "12.8 to 13.0");
   CHECK(releases_text({.named = {{61}, {121}}}) == "12.9 to 12");
-  CHECK(releases_text({.named = {{110}}, .others = {{61}}}) == "13.0 to 13");
-  CHECK(releases_text({.named = {{35}, {86}}}) == "12.0 to 13");
+  CHECK(releases_text({.named = {{110}}, .others = {{61}}}) == "13.0 to 13.0");
+  CHECK(releases_text({.named = {{35}, {86}}}) == "12.0 to 13.0");
   CHECK(releases_text({.named = {{35}}}) == "none");
 }
 
