@@ -58,6 +58,9 @@ Change stand_in_for_cmakes_gpus(const Call& call);
 /// and path maps to the host code in an extension's .cu files too.
 Change harden_extension(const Call& call);
 
+/// Overrules a -D_GLIBCXX_USE_CXX11_ABI that PyTorch's libraries do not share. No compile or link would fail.
+Change match_torch_abi(const Call& call);
+
 /// sccache in front of the shim runs the steps of `nvcc --dryrun` itself, and drops all else that the shim
 /// prints. With no `run` to take the warnings, one of those steps has to print them. Throws an Error for a
 /// cure that those steps would miss.

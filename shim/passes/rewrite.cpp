@@ -57,6 +57,7 @@ constexpr Pass kPasses[] = {
     {link_through_mirror, kForNvcc},
     {stand_in_for_cmakes_gpus, kForNvcc},
     {harden_extension, kForNvcc},
+    {match_torch_abi, kForAll},
     {warn_through_sccache, kForAll},
 };
 

@@ -1,8 +1,11 @@
-// host.flags: a distro's hardening for the .cu files of a PyTorch extension.
+// What a PyTorch extension needs from the start: the string ABI of PyTorch's libraries, and for its .cu files
+// a distro's hardening.
 
 #include "cures/overlay.hpp"
 #include "facts/change.hpp"
+#include "facts/libraries.hpp"
 #include "passes/host_flags.hpp"
+#include "passes/passes.hpp"
 
 namespace shim::passes {
 namespace {
@@ -80,7 +83,40 @@ void keep_assertions_off_device(Change& change, const Call& call) {
   change.files = std::move(overlay.files);
 }
 
+constexpr std::string_view kAbiMacro = "_GLIBCXX_USE_CXX11_ABI";
+
+/// The value of that macro in the PyTorch on the include path, as a function that takes a string shows it.
+std::optional<std::string> abi_of_torch(const Call& call) {
+  for (const SearchEntry& entry : include_path(call.command)) {
+    if (!call.facts->status_of(entry.path / "c10/util/Exception.h")) continue;
+    const Strings symbols = call.facts->exports_of(entry.path / "../lib/libc10.so", "_ZN3c105ErrorC");
+    if (symbols.empty()) break;
+    return has_substring(join(symbols, " "), "__cxx11") ? "1" : "0";
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+Change match_torch_abi(const Call& call) {
+  const auto& [compat, place] = call.policy().compat;
+  const auto chooses_abi = [](const Argument& argument) {
+    return argument.is(Meaning::define) && macro_name(argument.value) == kAbiMacro;
+  };
+  const Arguments& arguments = call.command.arguments;
+  if (!compat.on_failure || call.is_probe() || std::ranges::none_of(arguments, chooses_abi)) return {};
+  const auto abi = abi_of_torch(call);
+  if (!abi) return {};
+  Change change{"compat", place, "a module with another string ABI than PyTorch's cannot be imported"};
+  const std::string wrong = cat(kAbiMacro, '=', *abi == "1" ? '0' : '1');
+  const std::string right = cat(kAbiMacro, '=', *abi);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (!chooses_abi(arguments[i]) || arguments[i].value != wrong) continue;
+    change.edits.push_back({i, {call.command.spell(Meaning::define, right)}});
+    change.note = cat("this PyTorch is built with ", right, "; using that in place of the project's ", wrong);
+  }
+  return change;
+}
 
 Change harden_extension(const Call& call) {
   const Command& command = call.command;

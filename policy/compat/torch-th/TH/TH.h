@@ -1,0 +1,3 @@
+#include <TH/THBlas.h>
+#include <TH/THGeneral.h>
+#include <TH/THHalf.h>

@@ -1,0 +1,3 @@
+#include <c10/util/Half.h>
+
+#define THHalf at::Half

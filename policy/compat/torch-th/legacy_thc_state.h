@@ -1,0 +1,2 @@
+// It follows ATen/Context.h, which used to declare this.
+struct THCState;
