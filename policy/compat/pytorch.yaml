@@ -5,8 +5,9 @@ version: 1
 
 cures:
   - name: torch-cxx17
-    summary: "An extension that asks for C++14, with PyTorch 2.1 or later"
+    summary: "Headers of PyTorch whose release is not known, and that refuse C++14"
     when: {language: c++}
+    tried_if: {not: {torch: ">=2.1"}}
     messages: ["C++17 or later compatible compiler is required to use", "You need C++17 to compile PyTorch"]
     example: "#error C++17 or later compatible compiler is required to use PyTorch."
     note: "this PyTorch needs C++17; raising -std for the files that include it"
@@ -17,8 +18,9 @@ cures:
       + extra_compile_args = []
 
   - name: torch-cxx20
-    summary: "An extension that asks for C++17, with a PyTorch that needs C++20"
+    summary: "Headers of PyTorch whose release is not known, and that refuse C++17"
     when: {language: c++}
+    tried_if: {not: {torch: ">=2.13"}}
     messages: ["C++20 or later compatible compiler is required to use"]
     example: "#error C++20 or later compatible compiler is required to use ATen."
     note: "this PyTorch needs C++20; raising -std for the files that include it"
@@ -28,25 +30,32 @@ cures:
       - extra_compile_args = ["-std=c++17"]
       + extra_compile_args = []
 
-  - name: torch-parts-cxx17
-    summary: "A file before C++17 that includes only those of PyTorch's headers which do not check the standard"
-    when: {torch: ">=2.1 <2.13", standard: ["*++0x", "*++11", "*++1y", "*++14"]}
-    messages: &errors-in-headers ["include/c10/*error", "include/torch/headeronly/*error"]
+  - name: torch-standard-17
+    summary: "An extension that asks for C++14, with PyTorch 2.1 to 2.12"
+    when:
+      torch: ">=2.1 <2.13"
+      language: c++
+      any: [{standard: ["*++0x", "*++11", "*++1y", "*++14"]}, {standard: none, gcc: "<11"}, {standard: none, clang: "<16"}]
+    # Only the largest headers check the standard.
+    messages: &errors-in-headers
+      ["or later compatible compiler is required to use", "include/c10/*error", "include/torch/headeronly/*error"]
     example: "include/c10/util/StringUtil.h:54:10: error: 'string_view' in namespace 'std' does not name a type"
     note: "this PyTorch needs C++17; raising -std for the files that include it"
     least_standard: 17
+    spreads: true
     needs: [torch-names]
     port: |
       - CXXFLAGS = -std=c++11
       + CXXFLAGS = -std=c++17
 
-  - name: torch-parts-cxx20
-    summary: "A file before C++20 that includes only such headers, with PyTorch 2.13 or later"
+  - name: torch-standard-20
+    summary: "An extension that asks for C++17, with PyTorch 2.13 or later"
     when: {torch: ">=2.13", language: c++, not: {standard: "*++2*"}}
     messages: *errors-in-headers
     example: "include/c10/core/DispatchKeySet.h:445:38: error: 'bit_width' is not a member of 'std'"
     note: "this PyTorch needs C++20; raising -std for the files that include it"
     least_standard: 20
+    spreads: true
     needs: [torch-names]
     port: |
       - CXXFLAGS = -std=c++17
@@ -59,6 +68,7 @@ cures:
     messages: ["conver*DeprecatedTypeProperties*ScalarType"]
     example: "cannot convert 'const at::DeprecatedTypeProperties' to 'c10::ScalarType'"
     note: "this PyTorch has lost a way to dispatch on a tensor's type; restoring that"
+    spreads: true
     needs: [torch-names]
     after:
       legacy_torch_dispatch.h: [ATen/Dispatch.h]
@@ -74,7 +84,8 @@ cures:
     missing: [ATen/CUDAGeneratorImpl.h, ATen/Error.h, ATen/Half.h, ATen/cuda/CUDAGuard.h, ATen/cuda/CUDAStream.h]
     example: "error: 'AT_CHECK' was not declared in this scope"
     note: "PyTorch no longer has {}; restoring that"
-    needs: [torch-dispatch, torch-th, torch-parts-cxx17, torch-parts-cxx20]
+    spreads: true
+    needs: [torch-dispatch, torch-th, torch-standard-17, torch-standard-20]
     after:
       legacy_torch_macros.h: [c10/util/Exception.h]
     port: |
@@ -92,6 +103,7 @@ cures:
     details: >
       Memory comes from PyTorch's caching allocator, and work goes to its current stream. TH's own tensors are not
       restored.
+    spreads: true
     needs: [torch-names]
     after:
       legacy_thc_state.h: [ATen/Context.h]

@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include "base/error.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "targets/target_list.hpp"
 
 namespace shim::gather {
 namespace {
@@ -33,6 +35,15 @@ void add_site_packages(std::vector<fs::path>& directories, const fs::path& prefi
   }
 }
 
+/// uv needs none to be active.
+fs::path environment_of_uv() {
+  for (fs::path directory = os::real_path("."); directory.has_relative_path();
+       directory = directory.parent_path()) {
+    if (os::is_plain_file(directory / ".venv/pyvenv.cfg")) return directory / ".venv";
+  }
+  return {};
+}
+
 /// In the order of Python's own search.
 std::vector<fs::path> package_directories(const std::string& program) {
   const std::string python_path = os::variable("PYTHONPATH");
@@ -43,6 +54,7 @@ std::vector<fs::path> package_directories(const std::string& program) {
   auto python =
       name.starts_with("python") || name.starts_with("pip") ? os::find_program(program) : std::nullopt;
   fs::path prefix = os::variable("VIRTUAL_ENV");
+  if (name == "uv" && prefix.empty()) prefix = environment_of_uv();
   if (!python && prefix.empty()) python = os::find_program("python3");
   if (python) prefix = python->parent_path().parent_path();
   if (prefix.empty()) return directories;
@@ -84,6 +96,16 @@ std::optional<InstalledTorch> find_torch(const std::string& program) {
     if (os::is_plain_file(packages / "torch/version.py")) return describe_torch(packages / "torch");
   }
   return std::nullopt;
+}
+
+Images targets_known_to(const InstalledTorch& torch) {
+  const std::string builder = os::read_file(torch.directory / "utils/cpp_extension.py").value_or("");
+  try {
+    return parse_target_list(join(split(text_after(builder, "supported_arches = [", "]"), "'\""), " "))
+        .images;
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 }  // namespace shim::gather

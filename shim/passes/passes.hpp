@@ -17,6 +17,8 @@ Change replace_targets(const Call& call);
 Change stand_in_for_native(const Call& call);
 Change fit_targets_to_toolkit(const Call& call);
 Change require_targets(const Call& call);
+/// Adds a cubin for the machine's GPU, or with none for those of targets.native.
+Change serve_own_gpus(const Call& call);
 Change limit_ptx(const Call& call);
 Change compact_targets(const Call& call);
 Change drop_targets_from_query(const Call& call);

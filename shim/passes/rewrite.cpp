@@ -33,6 +33,7 @@ constexpr Pass kPasses[] = {
     {stand_in_for_native, kOnTargets},
     {fit_targets_to_toolkit, kOnTargets},
     {require_targets, kOnTargets},
+    {serve_own_gpus, kOnTargets},
     {limit_ptx, kOnTargets},
     {compact_targets, kOnTargets},
     {separate_family_twins, kOnTargets},

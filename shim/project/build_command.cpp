@@ -22,6 +22,12 @@ bool BuildCommand::mentions(std::initializer_list<std::string_view> names) const
       words_, [names](std::string_view word) { return contains(names, word.substr(word.rfind('/') + 1)); });
 }
 
+std::string BuildCommand::python() const {
+  const auto option = std::ranges::find(words_, "--python");
+  if (words_.end() - option < 2 || !os::path_exists(option[1])) return program_;
+  return os::is_folder(option[1]) ? option[1] + "/bin/python" : option[1];
+}
+
 std::vector<fs::path> BuildCommand::directories() const {
   std::vector<fs::path> all = named_;
   if (const fs::path here = os::real_path("."); !contains(all, here)) all.push_back(here);

@@ -17,6 +17,10 @@ class BuildCommand {
   /// Whether a word, also within a shell line, is or names a file called one of `names`.
   bool mentions(std::initializer_list<std::string_view> names) const;
 
+  /// The program that tells the Python environment: the value of uv's or pip's --python, or else the
+  /// command's.
+  std::string python() const;
+
   /// The directories that its words name, such as those of `make -C` and `cmake --build`, by real path.
   const std::vector<fs::path>& named_directories() const { return named_; }
   /// Those and the working directory.

@@ -62,7 +62,7 @@ class BuildEnvironment {
     name_toolkit();
     changes_.merge(variables_for_cmake(mirror_, setup_, build_, catches_compilers_));
     reach_unseen_compiles();
-    changes_.merge(variables_for_pytorch(setup_));
+    changes_.merge(variables_for_pytorch(mirror_, setup_, build_));
     const std::string key = plan::key_for_caches_in_front(gather::SystemFacts(setup_));
     changes_.merge(variables_for_ccache(mirror_, key));
     changes_.merge(variables_for_sccache(key));

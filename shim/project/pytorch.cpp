@@ -8,6 +8,8 @@
 #include "gather/system_facts.hpp"
 #include "os/environment.hpp"
 #include "passes/rewrite.hpp"
+#include "project/make.hpp"
+#include "project/python_hooks.hpp"
 
 namespace shim::project {
 namespace {
@@ -22,7 +24,7 @@ bool user_has_arch_list() {
 }
 
 /// What a compile for this machine would build, if the policy has a say in that.
-std::string arch_list_of(gather::Setup setup) {
+std::string arch_list_of(gather::Setup setup, const std::optional<InstalledTorch>& torch) {
   auto& targets = setup.policy.targets;
   if (setup.toolkit.support.empty()) return {};
   if (targets.only.value.empty() &&
@@ -31,7 +33,10 @@ std::string arch_list_of(gather::Setup setup) {
   if (targets.only.value.empty()) targets.only = targets.native;
   try {
     const Images images = passes::rewrite_all_targets(gather::SystemFacts(setup)).images_after;
-    return format_target_list(fit_to_format(images, "torch", setup.toolkit.support), "torch");
+    const Support& support = setup.toolkit.support;
+    const Images known = torch ? gather::targets_known_to(*torch) : Images();
+    return format_target_list(
+        known.empty() ? fit_to_format(images, "torch", support) : fit_to(images, known, support), "torch");
   } catch (const Error&) {
     return {};  // a build that compiles will be told, and any other need not stop
   }
@@ -50,16 +55,33 @@ std::optional<InstalledTorch> torch_of(const BuildCommand& build) {
   constexpr std::string_view kOtherTools[] = {"make",  "gmake",     "cmake", "ninja",
                                               "meson", "configure", "nvcc"};
   if (contains(kOtherTools, fs::path(build.program()).filename().native())) return std::nullopt;
-  return gather::find_torch(build.program());
+  return gather::find_torch(build.python());
+}
+
+bool has_hooks(const gather::Setup& setup) {
+  const auto& compat = setup.policy.compat.value;
+  return (compat.on_failure || !compat.listed.empty()) && !setup.toolkit.support.empty();
+}
+
+bool wants_hooks(const BuildCommand& build, bool has_torch) {
+  if (!has_torch && !build.mentions({"python", "python3", "pip", "pip3", "uv", "pyproject-build"}))
+    return false;
+  // To set the variable is to displace a makefile's default.
+  return !build.mentions({"make", "gmake"}) || !os::variable("PYTHONPATH").empty() ||
+         makefile_defaults(build, {"PYTHONPATH"}).empty();
 }
 
 }  // namespace
 
-EnvironmentChanges variables_for_pytorch(const gather::Setup& setup) {
-  EnvironmentChanges changes;
+EnvironmentChanges variables_for_pytorch(const fs::path& mirror, const gather::Setup& setup,
+                                         const BuildCommand& build) {
+  const auto torch = gather::find_torch(build.python());
+  const std::string list = arch_list_of(setup, torch);
+  EnvironmentChanges changes = has_hooks(setup) && wants_hooks(build, torch.has_value())
+                                   ? with_python_hooks(mirror, {torch ? torch->directory : fs::path(), list})
+                                   : without_python_hooks();
   if (replaces_cxx_compiler(setup)) changes["TORCH_DONT_CHECK_COMPILER_ABI"] = "1";
   if (user_has_arch_list()) return changes;
-  const std::string list = arch_list_of(setup);
   if (list.empty() && os::variable(kArchListVariable).empty()) return changes;
   for (const char* name : {kArchListVariable, kOwnArchListVariable})
     changes[name] = list.empty() ? std::nullopt : std::optional(list);
@@ -93,8 +115,9 @@ std::string warning_for_pytorch(const BuildCommand& build, const gather::Setup& 
 
 std::string python_verdict(const BuildCommand& build, const gather::Setup& setup, const journal::Build& calls,
                            bool has_failed) {
-  if (!has_failed || calls.has_nvcc_calls()) return {};
-  if (user_has_arch_list() || !torch_of(build) || !arch_list_of(setup).empty() ||
+  if (!has_failed || calls.has_nvcc_calls() || has_hooks(setup)) return {};
+  const auto torch = torch_of(build);
+  if (user_has_arch_list() || !torch || !arch_list_of(setup, torch).empty() ||
       !gather::local_gpus(setup.toolkit).empty())
     return {};
   return cat(

@@ -8,8 +8,10 @@
 
 namespace shim::project {
 
-/// TORCH_CUDA_ARCH_LIST from the policy, unless the user has set it, and leave to use a newer host compiler.
-EnvironmentChanges variables_for_pytorch(const gather::Setup& setup);
+/// The hooks in Python, TORCH_CUDA_ARCH_LIST from the policy unless the user has set it, and leave to use a
+/// newer host compiler.
+EnvironmentChanges variables_for_pytorch(const fs::path& mirror, const gather::Setup& setup,
+                                         const BuildCommand& build);
 
 struct ToolkitMismatch {
   std::string finding;
@@ -22,7 +24,8 @@ std::optional<ToolkitMismatch> find_mismatch(const InstalledTorch& torch, const 
 /// The warning of that for a build that may be an extension's; empty if there is none.
 std::string warning_for_pytorch(const BuildCommand& build, const gather::Setup& setup);
 
-/// The last line of `run`, where a build of an extension has gone wrong; else empty.
+/// The last line of `run`, where a build of an extension has gone wrong without the hooks in Python; else
+/// empty. They send their own verdict, as advice, while the modules are still there.
 std::string python_verdict(const BuildCommand& build, const gather::Setup& setup, const journal::Build& calls,
                            bool has_failed);
 

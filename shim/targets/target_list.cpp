@@ -165,15 +165,18 @@ Strings spell_images(const Images& images) {
 }
 
 Images fit_to_format(const Images& images, std::string_view format, const Support& support) {
-  const auto accepted = split(look_up(kAcceptedTargets, format), " ");
-  std::vector<Arch> archs = support.archs();
-  std::erase_if(archs, [&accepted](Arch arch) { return !contains(accepted, to_string(arch)); });
-  if (archs.empty()) return images;
   Images asked = images;
   for (Image& image : asked) {
     if (format == "nvte" && image.arch.gpu >= Gpu{100}) image.arch.suffix = Suffix::none;
   }
-  return images_of(migrate(requests_for(targets_for(asked)), Support(std::move(archs))));
+  return fit_to(asked, parse_target_list(look_up(kAcceptedTargets, format)).images, support);
+}
+
+Images fit_to(const Images& images, const Images& accepted, const Support& support) {
+  std::vector<Arch> archs = support.archs();
+  std::erase_if(archs, [&](Arch arch) { return !contains(accepted, Image{Code::cubin, arch}); });
+  if (std::ranges::none_of(archs, &Arch::is_plain)) return images;
+  return images_of(migrate(requests_for(targets_for(images)), Support(std::move(archs))));
 }
 
 std::string format_target_list(const Images& images, std::string_view format) {

@@ -33,6 +33,8 @@ Strings spell_images(const Images& images);
 inline constexpr std::string_view kListFormats[] = {"torch", "cmake", "nvte", "paddle", "cupy", "gencode"};
 /// Replaces the images that a tool would refuse, though the toolkit has them, with what serves their GPUs.
 Images fit_to_format(const Images& images, std::string_view format, const Support& support);
+/// The same for a tool that takes only the `accepted` ones.
+Images fit_to(const Images& images, const Images& accepted, const Support& support);
 /// A list for the tool that `format` names, one of kListFormats.
 std::string format_target_list(const Images& images, std::string_view format);
 

@@ -133,6 +133,48 @@ def test_an_extension_builds_with_only_pips_toolkit(bare):
     bare.run("python -c 'import torch, stale'")
 
 
+GRAM = """
+for device in ["cpu", "cuda"][: 1 + torch.cuda.is_available()]:
+    x, result = torch.arange(12.0, device=device).view(3, 4), torch.empty(3, 3, device=device)
+    gram.gram(x._cdata, result._cdata)
+    assert torch.equal(result, x**2 @ (x**2).T)
+print(gram.__file__)
+"""
+NOTEBOOK = """
+import torch, nvcc_shim
+from torch.utils.cpp_extension import load
+nvcc_shim.activate(settings={"targets.native": "9.0"})
+gram = load("gram", ["gram.cpp", "gram_cuda.cu"], extra_cflags=["-DWITH_CUDA"])
+"""
+
+
+@pytest.mark.parametrize("way", ["pip", "uv", "load"])
+def test_an_extension_of_2019(box, way):
+    need_torch(box)
+    packages = python_environment(box)
+    Build(box, "run")
+    project = box.work / "torch_2019"
+    box.env["PATH"] += f":{Path(PYTHON).parent}"  # for ninja
+    box.env["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH")  # for the driver
+    if way == "load":
+        shutil.copytree(PROJECT / "python/nvcc_shim", packages / "nvcc_shim")
+    else:
+        # The build is isolated, and has no index to fetch setuptools from.
+        for name in ("setuptools", "_distutils_hack"):
+            shutil.copytree(packages / name, project / "tools" / name)
+        backend = "requires = []\nbuild-backend = 'setuptools.build_meta'\nbackend-path = ['tools']\n"
+        box.write(project / "pyproject.toml", f"[build-system]\n{backend}")
+        (metadata,) = packages.glob("setuptools-*.dist-info")
+        shutil.copytree(metadata, project / "tools" / metadata.name)
+        installer = "pip" if way == "pip" else f"{need('uv')} --offline pip"
+        result = box.run(f"nvcc-shim run --set targets.native=9.0 -- {installer} install .", cwd=project)
+        assert not re.search("^nvcc-shim: error", result.stderr, re.MULTILINE)
+    code = NOTEBOOK if way == "load" else "import torch, gram"
+    module = box.run(["python", "-c", code + GRAM], cwd=project).stdout.splitlines()[-1]
+    box.run(["nvcc-shim", "audit", "--require", "9.0", module])
+    assert str(box.home).encode() not in Path(module).read_bytes() or way == "load"
+
+
 def test_a_pkgbuild_hardens_an_extension_and_ships_no_mirror(box):
     need_torch(box)
     python_environment(box)

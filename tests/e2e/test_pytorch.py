@@ -40,9 +40,10 @@ def test_with_no_gpu_pytorch_gets_the_native_targets_or_the_user_gets_advice(box
     install_torch(box, "{}.{}".format(*box.toolkit.version))
     assert arch_list(box, "--set targets.native=8.9") == "8.9"
     for options, command, is_advised in [
-        ("", "false", True),
-        ("", "true", False),
-        ("--set targets.native=8.9", "false", False),
+        ("", "false", False),
+        ("--set compat=off", "false", True),
+        ("--set compat=off", "true", False),
+        ("--set compat=off --set targets.native=8.9", "false", False),
     ]:
         result = box.run(f"nvcc-shim run {options} -- venv/bin/pip {command}", status=None)
         assert ("--set targets.native=" in result.stderr) == is_advised
