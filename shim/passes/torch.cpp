@@ -90,8 +90,8 @@ std::optional<std::string> abi_of_torch(const Call& call) {
   for (const SearchEntry& entry : include_path(call.command)) {
     if (!call.facts->status_of(entry.path / "c10/util/Exception.h")) continue;
     const Strings symbols = call.facts->exports_of(entry.path / "../lib/libc10.so", "_ZN3c105ErrorC");
-    if (symbols.empty()) break;
-    return has_substring(join(symbols, " "), "__cxx11") ? "1" : "0";
+    // A cure's directory has that header too.
+    if (!symbols.empty()) return has_substring(join(symbols, " "), "__cxx11") ? "1" : "0";
   }
   return std::nullopt;
 }

@@ -144,7 +144,7 @@ NOTEBOOK = """
 import torch, nvcc_shim
 from torch.utils.cpp_extension import load
 nvcc_shim.activate(settings={"targets.native": "9.0"})
-gram = load("gram", ["gram.cpp", "gram_cuda.cu"], extra_cflags=["-DWITH_CUDA"])
+gram = load("gram", ["gram.cpp", "gram_cuda.cu"], extra_cflags=["-DWITH_CUDA"], extra_include_paths=["include"])
 """
 
 

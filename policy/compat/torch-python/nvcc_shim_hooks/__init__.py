@@ -94,7 +94,7 @@ def install() -> None:
         return
     hooks = AfterImport()
     hooks.add("subprocess", "isolation", "follow_builds")
-    hooks.add("torch.utils.cpp_extension", "gpus", "guide_builder")
+    hooks.add("torch.utils.cpp_extension", "builder", "guide")
     if builds_package(own_arguments()):
         from . import isolation
 

@@ -4,13 +4,11 @@
 from __future__ import annotations
 
 import functools
-import importlib.util
 import os
 import re
 import sys
 from collections.abc import Callable
 from types import ModuleType, SimpleNamespace
-from typing import Any
 
 from . import tell
 
@@ -98,23 +96,3 @@ def supply_targets(real: Callable[..., list[str]]) -> Callable[..., list[str]]:
             os.environ.update({} if before is None else {ARCH_LIST: before})
 
     return arch_flags
-
-
-def register_module(real: Callable[..., Any]) -> Callable[..., Any]:
-    """What load() had built could once be imported by its name."""
-
-    @functools.wraps(real)
-    def import_module(module_name: str, *arguments: object, **keywords: object) -> Any:
-        module = real(module_name, *arguments, **keywords)
-        is_free = module_name.isidentifier() and module_name not in sys.modules
-        if isinstance(module, ModuleType) and is_free and not importlib.util.find_spec(module_name):
-            sys.modules[module_name] = module
-        return module
-
-    return import_module
-
-
-def guide_builder(builder: ModuleType) -> None:
-    for name, wrap in (("_get_cuda_arch_flags", supply_targets), ("_import_module_from_library", register_module)):
-        if hasattr(builder, name):
-            setattr(builder, name, wrap(getattr(builder, name)))

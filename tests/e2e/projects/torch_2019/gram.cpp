@@ -5,7 +5,7 @@
 #include <Python.h>
 #include <TH/TH.h>
 
-void gram_cuda(const at::Tensor& x, at::Tensor& result);
+#include "gram.h"
 
 static void gram_cpu(const at::Tensor& x, at::Tensor& result) {
   at::Tensor squares = x.to(at::kFloat).clone();

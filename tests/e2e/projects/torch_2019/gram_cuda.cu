@@ -2,6 +2,8 @@
 #include <ATen/core/Tensor.h>
 #include <THC/THC.h>
 
+#include "gram.h"
+
 extern THCState* state;
 
 template <typename scalar_t>

@@ -7,7 +7,7 @@ from torch.utils.cpp_extension import BuildExtension, CppExtension, CUDAExtensio
 flags = ["-std=c++11", "-D_GLIBCXX_USE_CXX11_ABI=0"]
 if torch.cuda.is_available():
     arguments = {"cxx": [*flags, "-DWITH_CUDA"], "nvcc": [*flags, "-gencode", "arch=compute_61,code=sm_61"]}
-    module = CUDAExtension("gram", ["gram.cpp", "gram_cuda.cu"], extra_compile_args=arguments)
+    module = CUDAExtension("gram", ["gram.cpp", "gram_cuda.cu"], include_dirs=["include"], extra_compile_args=arguments)
 else:
-    module = CppExtension("gram", ["gram.cpp"], extra_compile_args=flags)
+    module = CppExtension("gram", ["gram.cpp"], include_dirs=["include"], extra_compile_args=flags)
 setup(name="gram", version="1", ext_modules=[module], cmdclass={"build_ext": BuildExtension})

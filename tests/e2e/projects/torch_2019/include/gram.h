@@ -1,0 +1,1 @@
+void gram_cuda(const at::Tensor& x, at::Tensor& result);
