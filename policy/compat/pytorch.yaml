@@ -174,6 +174,15 @@ cures:
       - LIBS = -lc10 -lcaffe2 -lcaffe2_gpu
       + LIBS = -lc10 -lc10_cuda -ltorch_cpu -ltorch_cuda
 
+  - name: torch-python
+    summary: "A `setup.py` that asks for a GPU where there is none, or for PyTorch in an isolated build"
+    when: {file: setup.py}  # no compile: `run` gives these files to Python
+    note: "showing the build script a GPU and the installed PyTorch"
+    details: It needs no failure, and is in force unless `compat` is `off`. See [PyTorch extensions](pytorch.md).
+    port: |
+      - if torch.cuda.is_available():
+      + if CUDA_HOME is not None:
+
 advice:
   - topic: Removed for good
     when: *torch

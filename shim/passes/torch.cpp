@@ -104,7 +104,8 @@ Change match_torch_abi(const Call& call) {
     return argument.is(Meaning::define) && macro_name(argument.value) == kAbiMacro;
   };
   const Arguments& arguments = call.command.arguments;
-  if (!compat.on_failure || call.is_probe() || std::ranges::none_of(arguments, chooses_abi)) return {};
+  const bool is_off = !compat.on_failure && compat.listed.empty();
+  if (is_off || call.is_probe() || std::ranges::none_of(arguments, chooses_abi)) return {};
   const auto abi = abi_of_torch(call);
   if (!abi) return {};
   Change change{"compat", place, "a module with another string ABI than PyTorch's cannot be imported"};

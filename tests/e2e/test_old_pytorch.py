@@ -75,8 +75,10 @@ def test_thcs_blas_allocator_and_streams(box):
 def test_the_string_abi_is_that_of_the_libraries(box):
     box.write("a.cpp", '#include <c10/util/Exception.h>\nint main(int n, char**) { AT_CHECK(n > 0, "got ", n); }\n')
     call = f"g++ -std=c++17 -D_GLIBCXX_USE_CXX11_ABI=0 a.cpp {torch_flags(box, 'c10')}"
-    assert "undefined reference" in box.run(f"nvcc-shim run --set compat=torch-names -- {call}", status=1).stderr
-    assert "_GLIBCXX_USE_CXX11_ABI=1" in box.run(f"nvcc-shim run -- {call}").stderr
+    stock = box.run(f"nvcc-shim run --set compat=off -- {call} -DAT_CHECK=TORCH_CHECK", status=1)
+    assert "undefined reference" in stock.stderr
+    for compat in ("auto", "torch-names"):
+        assert "_GLIBCXX_USE_CXX11_ABI=1" in box.run(f"nvcc-shim run --set compat={compat} -- {call}").stderr
 
 
 @pytest.mark.parametrize(
