@@ -229,7 +229,9 @@ inline bool is_host_compiler(const char* path) {
   if (is_version_of(name, {"ccache", "sccache", "buildcache", "distcc", "icecc", "llvm"})) return true;
   if (is_version_of(name, {"g++", "clang", "clang++"})) return true;
   // Each driver knows a variable of its own. A lib/gcc nearby proves less: /usr has one for all its programs.
-  return file.has_text("COLLECT_GCC_OPTIONS") || file.has_text("CCC_OVERRIDE_OPTIONS");
+  // A name that is only copied may stand in pieces: Ubuntu's GCC has 16 bytes of COLLECT_GCC_OPTIONS.
+  return file.has_text("COLLECT_GCC_OPTI") || file.has_text("GCC_EXEC_PREFIX") ||
+         file.has_text("CCC_OVERRIDE_OPTIONS");
 }
 
 /// Whether the exec of `path` goes to the shim. A script is let through, and what it starts is caught.

@@ -29,6 +29,7 @@ TEST_CASE("a program is not taken for a compiler by its name or its neighbours")
                            "bin/nvcc", "bin/cicc", "bin/ptxas"})
     CHECK_MESSAGE(!is_caught(name, shell), name);
   CHECK(is_caught("gcc-bin/13/x86_64-pc-linux-gnu-c++", shell + "COLLECT_GCC_OPTIONS"));
+  CHECK(is_caught("x86_64-linux-gnu-g++-13", shell + "COLLECT_GCC_OPTI"));
   CHECK(is_caught("llvm20/bin/clang-20", shell));
 
   CHECK(!is_caught("ccache", shell));
