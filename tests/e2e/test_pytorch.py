@@ -53,7 +53,8 @@ def test_a_toolkit_of_another_major_is_said_and_a_matching_one_named(cuda13):
     older = need_toolkit(12)
     install_torch(cuda13, "12.6")
     cuda13.env["PATH"] += f":{older.nvcc.parent}"
-    warning = notes(cuda13.run("nvcc-shim run -- venv/bin/pip true"))[0]
+    assert notes(cuda13.run("nvcc-shim run -- venv/bin/pip true"))[0].startswith("using CUDA 12")
+    warning = notes(cuda13.run(f"nvcc-shim run --toolkit {cuda13.toolkit.nvcc} -- venv/bin/pip true"))[0]
     assert "PyTorch 2.9.0" in warning and "built for CUDA 12.6" in warning
     named = warning.split("--toolkit ")[1]
     assert "PyTorch" not in cuda13.run(f"nvcc-shim run --toolkit {named} -- venv/bin/pip true").stderr
