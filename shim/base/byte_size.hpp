@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
+#include <optional>
+#include <string>
 
 namespace shim::inline base {
 

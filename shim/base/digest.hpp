@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace shim::inline base {
 
 /// 32 hexadecimal digits, for content that must not be taken for other content: a cache's key, a file named

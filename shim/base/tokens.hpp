@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 namespace shim::inline base {
 
 /// Cuts C++ or PTX into tokens in one pass. Any text will do: what is left open runs to the end.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace shim::cures {
 
 /// Frees the global name `cuda`, which Thrust and CUB have taken since they rest on libcu++. In the

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace shim::cures {
 
 /// Lets a project keep its own `atomicAdd(double*, double)`, `__shfl(double, ...)` or half operators where

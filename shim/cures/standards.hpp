@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 namespace shim::cures {
 
 /// 11 for "gnu++0x". None for C, and for what came after C++17.

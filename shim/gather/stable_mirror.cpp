@@ -32,7 +32,8 @@ Setup without_toolkit_layers(Setup setup) {
 }
 
 bool is_tuning(const Layer& layer) {
-  constexpr std::string_view kKeys[] = {"threads", "memory", "launcher", "steps", "quiet", "intercept", "install"};
+  constexpr std::string_view kKeys[] = {"threads", "memory",    "launcher", "steps",
+                                        "quiet",   "intercept", "install"};
   const std::string_view text = layer.text;
   return layer.kind == Layer::Kind::assignment &&
          contains(kKeys, trim(text.substr(0, text.find_first_of(".="))));

@@ -1,5 +1,6 @@
 #include "journal/analysis.hpp"
 
+#include <functional>
 #include <map>
 
 #include "targets/sharing.hpp"

@@ -1,5 +1,6 @@
 #include "journal/build.hpp"
 
+#include <functional>
 #include <map>
 
 #include "journal/secrets.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "object/bytes.hpp"
 
 // How archives are told from other files. Each function takes a whole file, and costs at most one pass.

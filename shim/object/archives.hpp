@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "base/byte_size.hpp"
 #include "object/archive_formats.hpp"

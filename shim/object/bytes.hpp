@@ -1,7 +1,9 @@
 #pragma once
 
 #include <bit>
+#include <cstdint>
 #include <cstring>
+#include <string_view>
 
 // The bytes of an audited file. Its offsets and sizes are untrusted, so all reading goes through `slice` and
 // `read_record`.

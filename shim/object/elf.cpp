@@ -1,5 +1,7 @@
 #include "object/elf.hpp"
 
+#include <algorithm>
+
 namespace shim::object {
 namespace {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include <elf.h>
 
 #include "object/bytes.hpp"

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -102,7 +103,8 @@ bool is_program(const fs::path& path) { return is_plain_file(path) && access(pat
 
 bool is_public(const fs::path& file) {
   mode_t needed = S_IROTH;
-  for (fs::path path = real_path(file); path.has_relative_path(); path = path.parent_path(), needed = S_IXOTH) {
+  for (fs::path path = real_path(file); path.has_relative_path();
+       path = path.parent_path(), needed = S_IXOTH) {
     struct stat status {};
     if (stat(path.c_str(), &status) != 0 || (status.st_mode & needed) == 0) return false;
   }

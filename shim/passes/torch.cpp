@@ -1,6 +1,8 @@
 // What a PyTorch extension needs from the start: the string ABI of PyTorch's libraries, and for its .cu files
 // a distro's hardening.
 
+#include <array>
+
 #include "cures/overlay.hpp"
 #include "facts/change.hpp"
 #include "facts/libraries.hpp"

@@ -6,6 +6,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <boost/locale/encoding_utf.hpp>
+#include <map>
 #include <set>
 #include <sstream>
 

@@ -5,8 +5,8 @@
 
 namespace shim::project {
 
-/// Renews the stamps of a build's directories that were built under another policy than they would get now. An
-/// object that has no stamp is made older than its source.
+/// Renews the stamps of a build's directories that were built under another policy than they would get now.
+/// An object that has no stamp is made older than its source.
 class RenewedStamps {
  public:
   /// `stamps` is the directory of all stamps, and `layers` are those of the build's environment.

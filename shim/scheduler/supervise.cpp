@@ -151,10 +151,10 @@ Outcome supervise(Slot& slot, const Invocation& invocation, Hold hold, const std
     const ByteSize size = slot.claim().used;
     slot.start_over(result == Result::killed);
     observer.tell(result == Result::killed
-             ? cat(name, " was killed, probably for lack of memory; retrying it once, alone")
-             : cat("memory is running out, and ", name, " has grown to ", size,
-                   "; stopping it, to start again when there is room"),
-         true);
+                      ? cat(name, " was killed, probably for lack of memory; retrying it once, alone")
+                      : cat("memory is running out, and ", name, " has grown to ", size,
+                            "; stopping it, to start again when there is room"),
+                  true);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "targets/serving.hpp"
 
+#include <algorithm>
+
 namespace shim::inline targets {
 
 bool loads(Gpu gpu, Image image) {

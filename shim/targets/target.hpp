@@ -1,6 +1,9 @@
 #pragma once
 
 #include <compare>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace shim::inline targets {
 

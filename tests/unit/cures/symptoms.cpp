@@ -1,5 +1,6 @@
 #include "cures/symptoms.hpp"
 
+#include <chrono>
 #include <random>
 
 #include "cures/wording.hpp"

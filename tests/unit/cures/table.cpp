@@ -1,4 +1,6 @@
 #include "cures/table.hpp"
+
+#include <array>
 #include "testing.hpp"
 
 namespace shim {
