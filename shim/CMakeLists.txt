@@ -46,6 +46,7 @@ foreach(library intercept huge_pages)
   add_custom_command(OUTPUT ${library}_library.cpp DEPENDS ${library} hook/embed.cmake
     COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:${library}> -DNAME=${library}_library
       -P ${CMAKE_CURRENT_SOURCE_DIR}/hook/embed.cmake)
+  set_source_files_properties(${library}_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
