@@ -95,7 +95,7 @@ const std::optional<fs::path>& probes_directory() {
 }  // namespace
 
 std::string cached(const std::string& question, const std::function<Finding()>& find) {
-  const auto directory = probes_directory();
+  const auto& directory = probes_directory();
   if (!directory) return find().text;
   const fs::path path = *directory / digest(question);
   if (auto text = load(path, question)) return std::move(*text);
