@@ -18,6 +18,7 @@ cures:
     when: {cuda: ">=13"}
     messages: ["cub/*error", "thrust/*error", "error*cub/", "error*thrust/"]
     example: "third_party/cub/util_ptx.cuh(293): error"
+    whole_link: &uses-cccl {source: [thrust/, cub/]}
     note: "CUDA 13 moved Thrust and CUB behind the project's copy; putting them back at the toolkit's place"
     allowed_if: {setting: host.cccl_headers=true}
     actions: [search-cccl-first]
@@ -30,6 +31,7 @@ cures:
     summary: "A bundled CUB that comes before the toolkit's, in a file that also uses Thrust"
     messages: ["version of CUB in your include path is not compatible"]
     example: "#error The version of CUB in your include path is not compatible with this release of Thrust."
+    whole_link: *uses-cccl
     note: "the toolkit's Thrust needs the toolkit's CUB; putting that before the project's copy"
     actions: [search-cccl-ahead]
     needs: [sorts-in-place]
@@ -62,6 +64,8 @@ cures:
     when: {cuda: ">=13", language: c++}
     messages: ["requires at least C++17", "requires at least C++ 17"]
     example: "Thrust requires at least C++17."
+    whole_link: {source: ["__cplusplus*[<>=]", __cpp_, __GXX_EXPERIMENTAL_CXX0X__]}
+    needs: [evaluation-order]
     note: "Thrust, CUB and libcu++ need C++17 since CUDA 13; raising -std for the files that include them"
     allowed_if: {setting: host.cccl_headers=true}
     least_standard: 17
@@ -85,6 +89,7 @@ cures:
        detail::remove_reference, detail::enable_if, detail::conditional]
     missing: [thrust/limits.h, thrust/optional.h]
     example: 'namespace "thrust" has no member "identity"'
+    last_in: "12.9"
     note: "Thrust no longer has {}; restoring that"
     after:
       legacy_thrust.h: [thrust/detail/config.h]
@@ -113,6 +118,7 @@ cures:
       ["'cuda' is ambiguous", "'cuda' has already been declared", " cuda' redeclared as different kind", "redefinition of 'cuda' as"]
     per_file: true
     example: 'error: "cuda" is ambiguous'
+    whole_link: *uses-cccl
     note: "Thrust and CUB now bring libcu++, whose namespace cuda clashes with the project's; renaming libcu++'s in this file"
     after:
       thrust_cuda_aliases.h: [thrust/detail/config.h]
@@ -127,6 +133,7 @@ cures:
     summary: "`thrust::cuda::experimental::pinned_allocator`"
     missing: [thrust/system/cuda/experimental/pinned_allocator.h]
     example: "fatal error: thrust/system/cuda/experimental/pinned_allocator.h: No such file or directory"
+    last_in: "11.8"
     note: "Thrust no longer has its pinned_allocator; restoring that"
     port: |
       - thrust::host_vector<float, thrust::cuda::experimental::pinned_allocator<float>> staging;
@@ -137,7 +144,8 @@ cures:
     when: {cuda: ">=12"}
     names:
       [thrust::advance, thrust::copy, thrust::copy_if, thrust::copy_n, thrust::count, thrust::count_if,
-       thrust::device, thrust::device_malloc_allocator, thrust::device_ptr,
+       thrust::device, thrust::device_malloc_allocator, thrust::device_malloc, thrust::device_free,
+       thrust::device_new, thrust::device_delete, thrust::device_ptr,
        thrust::device_pointer_cast, thrust::raw_pointer_cast, thrust::distance,
        thrust::host, thrust::seq, thrust::min, thrust::max, thrust::min_element, thrust::max_element,
        thrust::minmax_element, thrust::fill, thrust::fill_n, thrust::find, thrust::find_if, thrust::for_each,
@@ -206,6 +214,7 @@ cures:
        cub::FFMA_RZ, cub::ThreadTrap, cub::PRMT, cub::BFI]
     missing: [cub/util_compiler.cuh, cub/util_deprecated.cuh]
     example: 'namespace "cub" has no member "Max"'
+    last_in: "12.9"
     note: "CUB no longer has {}; restoring that"
     after:
       legacy_cub.cuh: [cub/config.cuh]
@@ -222,6 +231,7 @@ cures:
     missing: ["cub/iterator/co*_input_iterator.cuh", cub/iterator/discard_output_iterator.cuh,
               cub/iterator/transform_input_iterator.cuh]
     example: 'namespace "cub" has no member "TransformInputIterator"'
+    last_in: "12.9"
     note: "CUDA 13 removed {}; Thrust's iterator stands in"
     after:
       legacy_cub_iterators.cuh: [cub/cub.cuh, cub/device/device_reduce.cuh, cub/device/device_scan.cuh,
@@ -230,15 +240,52 @@ cures:
       - cub::TransformInputIterator<float, Square, float*> squares(values, Square());
       + auto squares = thrust::make_transform_iterator(values, Square());
 
-  # Before cub-debug-flag, whose overloads call these.
-  - name: sorts-in-place
-    summary: "One array as input and output of `cub::DeviceRadixSort`, where the toolkit's CUB takes the place of a bundled one"
+  - name: cccl-macros
+    summary: "`CUB_RUNTIME_ENABLED`, `THRUST_IS_DEVICE_CODE`, `THRUST_HOST_COMPILER` and their kin under `#if`"
+    when: {cuda: ">=12"}
+    by_default: {written_for: "<13", source: [CUB_, THRUST_]}
+    note: "defining the macros that Thrust and CUB used to have"
+    after:
+      legacy_thrust_macros.h: [thrust/detail/config.h]
+      legacy_cub_macros.h: [cub/config.cuh]
+    port: |
+      - #if THRUST_IS_DEVICE_CODE
+      + #ifdef __CUDA_ARCH__
+
+  - name: thrust-namespace
+    summary: "Thrust's types in functions of files with different targets, or of a CUDA and a host file"
+    when: {cuda: ">=12.3", language: c++}
+    by_default: {any: [{written_for: "<12"}, {era: lock-step}], source: thrust/}
+    note: "keeping the targets out of Thrust's namespace"
+    define: [THRUST_DISABLE_ABI_NAMESPACE, THRUST_IGNORE_ABI_NAMESPACE_ERROR]
+    port: |
+      - void smooth(thrust::device_vector<float>& values);
+      + void smooth(float* values, size_t count);
+
+  # These two come before cub-debug-flag, whose overloads call theirs.
+  - name: cub-accumulators
+    summary: "A reduction or scan of CUB's whose output has another type than its input"
     when: {cuda: ">=12", language: cuda}
+    by_default: {any: [{written_for: "<12"}, {era: lock-step}], source: [DeviceReduce, DeviceSegmentedReduce, DeviceScan]}
+    tried_if: {source: [DeviceReduce, DeviceSegmentedReduce, DeviceScan]}
+    messages: ["invoke_of<*>' has no member 'type'"]
+    example: 'cuda/std/__functional/invoke.h(554): error: class "cuda::std::__invoke_of<cuda::std::plus<void>, double, __half>" has no member "type"'
+    note: "CUB no longer sums in the type of the output; converting its input to that"
+    details: |
+      CUB 1 reduced in the output's type. Its scans did so too until CUDA 11.3, so a scan of integers into an array of wider
+      ones is done in the wider type.
+    port: |
+      - cub::DeviceReduce::Reduce(scratch, bytes, ints, longs, count, cub::Sum(), 0);
+      + cub::DeviceReduce::Reduce(scratch, bytes, ints, longs, count, cuda::std::plus<>(), 0LL);
+
+  - name: sorts-in-place
+    summary: "One array as input and output of `cub::DeviceRadixSort`"
+    when: {cuda: ">=12", language: cuda}
+    by_default: {any: [{written_for: "<12"}, {era: lock-step}], source: DeviceRadixSort}
     note: "the toolkit's CUB cannot sort in place; giving such a sort a copy of its input"
     details: |
       Old CUB sorted in several passes through its scratch memory, and so forgave it. The copy comes from the stream's pool.
-      Such a call compiles, so a file that uses the toolkit's CUB of its own accord gets the cure only if it is listed.
-      A sort that a kernel starts gets no copy.
+      A sort that a kernel starts can get no copy, and returns `cudaErrorInvalidValue`.
     port: |
       - cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, keys, count);
       + cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted_keys, count);
@@ -249,6 +296,7 @@ cures:
     guess: true
     messages: ["no instance of*'cub::*Device*' matches the argument list"]
     example: 'no instance of function template "cub::DeviceReduce::Sum" matches the argument list'
+    last_in: "12.9"
     note: "CUDA 13 removed the debug_synchronous argument of CUB; taking it again"
     details: As in CUDA 12, the flag does nothing.
     port: |

@@ -187,6 +187,7 @@ cures:
       - "'optional' is ambiguous"
       - "'variant' is ambiguous"
     example: "reference to 'byte' is ambiguous"
+    whole_link: &tests-dialect {source: ["__cplusplus*[<>=]", __cpp_, __GXX_EXPERIMENTAL_CXX0X__]}
     note: "the compiler now defaults to C++17, which this source predates; compiling it as C++14"
     default_standard: 14
     port: |
@@ -226,6 +227,7 @@ cures:
       - "'function' is ambiguous"
     per_file: true
     example: "'constexpr' needed for in-class initialization of static data member"
+    whole_link: *tests-dialect
     note: "this source predates C++11; compiling it as C++03"
     default_standard: "03"
     port: |
@@ -239,6 +241,7 @@ cures:
     per_file: true
     messages: ["error: "]
     example: "error: 'float lerp(float, float, float)' conflicts with a previous declaration"
+    whole_link: *tests-dialect
     note: "the compiler now defaults to C++20, which this source predates; compiling it as C++17"
     default_standard: 17
     port: |
@@ -252,6 +255,7 @@ cures:
     per_file: true
     messages: ["error: "]
     example: "error: 'bool' cannot be defined via 'typedef'"
+    whole_link: {source: __STDC_VERSION__}
     note: "the compiler now defaults to C23, which this source predates; compiling it as C17"
     host_flags: [-std=gnu17]
     port: |
@@ -297,7 +301,9 @@ cures:
   - name: narrowing
     summary: "A constant that does not fit its element of an array or struct, which C++ allowed before C++11"
     when: {language: c++}
-    tried_if: {standard: none}
+    tried_if:  # not in source that can only be C++11, where it was always an error
+      standard: none
+      any: [{not: {source: ["nullptr[,;)]", "constexpr ", "auto [a-zA-Z_]* = ", "static_assert("]}}, *tests-dialect]
     messages: ["[-Wnarrowing]", "[-Wc++11-narrowing]"]
     example: "error: narrowing conversion of '255' from 'int' to 'char' [-Wnarrowing]"
     note: "the compiler now refuses narrowing in braces; allowing it"
@@ -348,10 +354,11 @@ cures:
     summary: "Undeclared functions and mismatched pointers in C, which GCC 14 and Clang 16 made errors"
     last_resort: true
     messages: ["[-Wimplicit-function-declaration]", "[-Wimplicit-int]", "[-Wincompatible-pointer-types]",
-               "[-Wincompatible-function-pointer-types]", "[-Wint-conversion]", "[-Wreturn-mismatch]"]
+               "[-Wincompatible-function-pointer-types]", "[-Wreturn-mismatch]"]
     example: "error: implicit declaration of function 'report' [-Wimplicit-function-declaration]"
     note: "a newer C compiler refuses what older ones warned of; making those warnings again"
     include: [old_c.h]
+    details: A conversion between a pointer and a smaller integer stays an error, since it cuts the pointer short.
     actions: [keep-named-errors]
     port: |
       + void report(int count);

@@ -44,6 +44,7 @@ cures:
     when: {cuda: ">=13"}
     names: [CUFFT_INCOMPLETE_PARAMETER_LIST, CUFFT_PARSE_ERROR, CUFFT_LICENSE_ERROR]
     example: 'identifier "CUFFT_PARSE_ERROR" is undefined'
+    last_in: "12.9"
     note: "CUDA 13 removed {}; restoring the old value"
     before:
       legacy_fft_begin.h: &cufft [cufft.h, cufftXt.h, cufftw.h]
@@ -90,6 +91,7 @@ cures:
        "cusparse?gtsv_nopivot", "cusparse?gtsvStridedBatch", "cusparse?csr2hyb", "cusparse?hybmv", "cusparse*HybMat*"]
     per_file: true
     example: 'identifier "cusparseScsrmv" is undefined'
+    last_in: "10.2"
     note: "cuSPARSE no longer has {}; calling what took its place"
     after:
       legacy_sparse.h: [cusparse.h, cusparse_v2.h, cusolverSp.h]

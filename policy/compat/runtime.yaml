@@ -15,6 +15,11 @@ cures:
       - cudaDeviceProp::singleToDoublePrecisionPerfRatio
       - cudaDeviceProp::cooperativeMultiDeviceLaunch
     example: 'class "cudaDeviceProp" has no member "clockRate"'
+    last_in: "12.9"
+    by_default:  # a shared library must fill the fields for its callers
+      written_for: "<13"
+      word: [-shared, --shared]
+      any: [{role: link}, {source: cudaGetDeviceProperties}]
     note: "CUDA 13 removed {}; asking cudaDeviceGetAttribute"
     include: [legacy_properties_first.h]
     before:
@@ -48,6 +53,7 @@ cures:
     names: [cudaPointerAttributes::memoryType, cudaPointerAttributes::isManaged]
     per_file: true
     example: 'class "cudaPointerAttributes" has no member "memoryType"'
+    last_in: "10.2"
     note: "CUDA 11 removed {}; answering as CUDA 10 did"
     after:
       legacy_pointer_attributes.h: *runtime
@@ -62,6 +68,7 @@ cures:
     when: {cuda: ">=13"}
     names: [cudaThreadSynchronize, cudaThreadExit, "cudaThread[GS]etLimit", "cudaThread[GS]etCacheConfig"]
     example: 'identifier "cudaThreadSynchronize" is undefined'
+    last_in: "12.9"
     note: "CUDA 13 removed {}; calling the cudaDevice twin"
     include: [legacy_threads.h]
     link: {source: thread_symbols.c, for: cudaThread}
@@ -105,6 +112,7 @@ cures:
       - cudaGraphExecUpdateResultInfo
       - CUgraphExecUpdateResultInfo
     example: "too few arguments to function 'cuCtxCreate_v4'"
+    last_in: "12.9"
     note: "the arguments have changed around {}; taking the old ones too"
     after:
       legacy_runtime_calls.h: *runtime
@@ -162,6 +170,7 @@ cures:
     when: {cuda: ">=13"}
     names: ["PFN_cu*"]
     example: 'identifier "PFN_cuTensorMapEncodeTiled" is undefined'
+    last_in: "12.9"
     note: "CUDA 13 removed {}; restoring the type"
     after:
       legacy_typedefs.h: [cudaTypedefs.h]
@@ -176,6 +185,7 @@ cures:
     names: [mulhi, mul64hi, mul24, umul24, saturate, float_as_int, float_as_uint, int_as_float, uint_as_float,
             float2int, float2uint, int2float, uint2float, syncthreads]
     example: 'identifier "int_as_float" is undefined'
+    last_in: "11.8"
     note: "CUDA 12 removed {}; calling the intrinsic"
     after:
       legacy_device_functions.cuh: [cuda_runtime.h]
@@ -219,6 +229,8 @@ cures:
     unless: *half-types
     per_file: true
     example: 'identifier "__float2half_rn" is undefined'
+    last_in: "8.0"
+    shows_lock_step: true
     note: "CUDA 9 removed the built-in {}; restoring what works on the bits of a half"
     after:
       legacy_half_bits.cuh: [cuda_runtime.h]
@@ -235,13 +247,15 @@ cures:
       - "calling a __host__ function('cudaDeviceSynchronize"
       - "identifier 'cudaDeviceSynchronize' is undefined in device code"
     example: 'identifier "cudaDeviceSynchronize" is undefined in device code'
+    last_in: "11.8"
+    whole_link: {source: "<<<"}
     note: "a kernel calls cudaDeviceSynchronize; using the old dynamic parallelism, which GPUs from 9.0 on cannot load"
     define: [CUDA_FORCE_CDP1_IF_SUPPORTED]
     rules:
       - add: [-Wno-deprecated-declarations]
     details: |
       The old and the new dynamic parallelism cannot meet in one chain of launches, which then fails with
-      `cudaErrorCdpVersionMismatch`. If kernels in several files launch each other, list the cure.
+      `cudaErrorCdpVersionMismatch`. So every CUDA file of the link that launches a kernel gets the cure.
     port: |2
         child<<<blocks, threads>>>(data);
       - cudaDeviceSynchronize();
@@ -254,6 +268,7 @@ cures:
     mentions: [experimental::block_tile_memory, experimental::this_thread_block, experimental::tiled_partition,
                experimental::thread_block_tile]
     example: "error: 'cg::experimental::block_tile_memory' has not been declared"
+    last_in: "11.8"
     note: "CUDA 12 moved {} out of that namespace; restoring it"
     after:
       legacy_groups.cuh: [cooperative_groups.h]
@@ -262,6 +277,23 @@ cures:
       - auto block = cg::experimental::this_thread_block(scratch);
       + __shared__ cg::block_tile_memory<256> scratch;
       + auto block = cg::this_thread_block(scratch);
+
+  - name: kernel-linkage
+    summary: "A kernel template that several files share, and the kernels and device variables that a shared library exports"
+    when: {cuda: ">=13"}
+    by_default: {written_for: "<13", compiler: nvcc, language: cuda}
+    last_in: "12.9"
+    tried_if: {any: [{compiler: nvcc}, {word: "*cudart*"}]}
+    messages: ["hidden symbol '_Z", "hidden symbol '*)'", "undefined hidden symbol: *("]
+    example: "hidden symbol `_Z6kernelPf' isn't defined"
+    note: "CUDA 13 hides kernels, and keeps a template's launch to its own file; linking them as before"
+    rules:
+      - when: {language: cuda, lacks: -static-global-template-stub}
+        add: [-static-global-template-stub=false]
+      - when: {language: cuda, lacks: -device-entity-has-hidden-visibility}
+        add: [-device-entity-has-hidden-visibility=false]
+    port: |
+      + NVCCFLAGS += -static-global-template-stub=false -device-entity-has-hidden-visibility=false
 
   - name: wide-vectors
     summary: "`double4`, `long4` and their kin where deprecations are errors"

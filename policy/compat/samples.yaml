@@ -21,6 +21,8 @@ cures:
     when: {any: [{language: c++}, {role: link}]}
     missing: [cutil.h, cutil_inline.h, cutil_math.h, -lcutil, -lcutilD, -lcutil64, -lcutil_x86_64, -lcutil_x86_64D]
     example: "fatal error: cutil.h: No such file or directory"
+    last_in: "4.2"
+    shows_lock_step: true
     note: "{} belongs to the SDK of CUDA 4 and earlier; headers of the shim's stand in"
     needs: [sample-helpers]
     libraries: {cutil: [], cutilD: [], cutil64: [], cutil_x86_64: [], cutil_x86_64D: []}

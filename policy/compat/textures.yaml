@@ -23,6 +23,8 @@ cures:
       - "the global scope has no 'texture'"
       - "the global scope has no 'surface'"
     example: "error: texture is not a template"
+    last_in: "11.8"
+    whole_link: {any: [{has: -dc}, {has: -rdc true}]}  # a kernel may read the references of another file
     note: "CUDA 12 removed texture and surface references; binding them through the driver"
     after:
       texture_references.cuh: [cuda_runtime.h]
@@ -48,6 +50,7 @@ cures:
     when: {cuda: ">=13"}
     missing: [cuda_texture_types.h, cuda_surface_types.h, texture_fetch_functions.h, surface_functions.h]
     example: "fatal error: texture_fetch_functions.h: No such file or directory"
+    last_in: "12.9"
     note: "CUDA 13 removed {}; cuda_runtime.h stands in"
     port: |
       - #include <texture_fetch_functions.h>

@@ -94,6 +94,7 @@ std::optional<Step> describe_step(const fs::path& program, const Command& comman
   for (const Argument& argument : command.arguments) {
     const std::string& word = argument.words[0];
     if (word.ends_with(".cpp1.ii") || word.ends_with(".cpp4.ii")) step.preprocessed = word;
+    step.is_for_lto |= word == "-lto" || word == "-olto";
     step.is_relocatable |= word == "--device-c";
     step.needs_working_directory |= contains(kDebugOptions, word);
   }

@@ -30,6 +30,7 @@ struct Step {
   fs::path preprocessed;
   std::string source;  ///< as the user named it
   bool is_relocatable = false;
+  bool is_for_lto = false;  ///< it writes what the device link will optimise
   /// It has a relative path, or writes the working directory into debug information.
   bool needs_working_directory = false;
 };

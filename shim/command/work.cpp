@@ -34,6 +34,15 @@ bool stops_at_objects(const Command& command) {
   return command.has(Meaning::compile) || command.has("device-c") || command.has("device-w");
 }
 
+bool is_relocatable(const Command& command) {
+  const Argument* choice = command.last("relocatable-device-code");
+  return command.has("device-c") || (choice != nullptr && choice->value == "true");
+}
+
+bool makes_shared_library(const Command& command) {
+  return command.has(Meaning::shared) || contains(host_words(command), "-shared");
+}
+
 std::string_view standard_in(const Argument& argument) {
   if (argument.is(Meaning::standard)) return argument.value;
   return argument.is(Meaning::host_flag) ? text_after(argument.value, "-std=", "\"', ") : "";

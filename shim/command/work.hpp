@@ -22,6 +22,12 @@ Work describe_work(const Command& command);
 /// -c, -dc or -dw.
 bool stops_at_objects(const Command& command);
 
+/// -dc or -rdc=true.
+bool is_relocatable(const Command& command);
+
+/// -shared, also if only the host compiler is told.
+bool makes_shared_library(const Command& command);
+
 /// Such as gnu++17, also if only the host compiler is told; empty if the command names none.
 std::string_view standard_in(const Argument& argument);
 std::string_view standard_in(const Command& command);

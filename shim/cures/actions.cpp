@@ -1,7 +1,9 @@
 #include "cures/actions.hpp"
 
+#include "cures/architecture.hpp"
 #include "cures/linked_files.hpp"
 #include "cures/standards.hpp"
+#include "cures/step_edits.hpp"
 #include "facts/libraries.hpp"
 
 namespace shim::cures {
@@ -144,10 +146,13 @@ constexpr Action kActions[] = {
     {"search-cccl-ahead", Stage::compile, search_cccl_ahead},
     {"follow-host-standard", Stage::compile, follow_host_standard},
     {"keep-named-errors", Stage::compile, keep_named_errors},
-    {"own-functions", Stage::compile},
-    {"cuda-namespace", Stage::compile},
-    {"warp-masks", Stage::compile},
-    {"lock-step", Stage::compile},
+    {"own-functions", Stage::compile, [](Draft& draft) { draft.edit_steps(kOwnFunctions); }},
+    {"cuda-namespace", Stage::compile, [](Draft& draft) { draft.edit_steps(kCudaNamespace); }},
+    {"warp-masks", Stage::compile, mask_warp_instructions},
+    {"lock-step", Stage::compile, keep_lock_step},
+    {"show-named-architecture", Stage::compile, show_named_architecture},
+    {"show-pascal", Stage::compile, show_pascal},
+    {"tell-architectures", Stage::compile, tell_architectures},
     {"search-libraries", Stage::link, search_libraries, has_libraries},
     {"repeat-libraries", Stage::link, repeat_libraries, has_early_library},
     {"merge-variables", Stage::link, merge_variables, can_merge, true},

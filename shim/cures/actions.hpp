@@ -10,8 +10,7 @@ struct Action {
 
   std::string_view name;
   Stage stage;
-  /// Null for an edit of the files between nvcc's steps, which execute/step_edits.cpp makes.
-  void (*apply)(Draft& draft) = nullptr;
+  void (*apply)(Draft& draft);
   /// Whether it has anything to do for the call. Takes out of `met`, which a failure has named, what it
   /// cannot mend.
   bool (*answers)(const Call& call, Strings& met) = nullptr;

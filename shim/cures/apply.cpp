@@ -58,22 +58,16 @@ void choose_standard(const Cure& cure, Draft& draft) {
 
 void take_actions(const Cure& cure, Action::Stage stage, Draft& draft) {
   for (const Action* action : cure.actions) {
-    if (action->stage != stage) continue;
-    if (action->apply != nullptr) {
-      action->apply(draft);
-    } else if (draft.call().work.cuda_sources > 0) {
-      draft.change().step_edits.emplace_back(action->name);
-      // A compiler cache cannot see an edit, so the command must differ.
-      draft.add(Meaning::define, "NVCC_SHIM_EDIT_" + replace_all(std::string(action->name), "-", "_"));
-    }
+    if (action->stage == stage) action->apply(draft);
   }
 }
 
 void cure_compile(const Cure& cure, Draft& draft) {
   if (!cure.headers.empty()) show_headers(cure, draft);
   for (const std::string& definition : cure.defines) draft.add(Meaning::define, definition);
-  // Listed, a cure reaches every file, so none needs to ask for it.
-  if (!cure.link.marker.empty() && !is_listed(cure, draft.call())) {
+  // Listed, a cure reaches every file, so none needs to ask for it. Nor does one that has not failed.
+  if (!cure.link.marker.empty() && !is_listed(cure, draft.call()) &&
+      draft.call().cure(cure.name) != nullptr) {
     draft.add(Meaning::define, "NVCC_SHIM_MARKS_OBJECT");
     if (const auto sign = sign_of_marked_objects(*draft.call().facts))
       draft.change().files.push_back({*sign, ""});
@@ -110,7 +104,6 @@ void add_link_source(const Cure& cure, const std::set<std::string>& used, Draft&
   draft.put_before(is_linked, plain_argument(directory / name));
   if (work.sources == 0) draft.add(Meaning::host_flag, "-w");
   draft.add(Meaning::host_flag, cat("-fdebug-prefix-map=", directory, "=nvcc-shim"));
-  for (const std::string& flag : cure.link.flags) draft.add(Meaning::linker_flag, flag);
 }
 
 void serve_callers(const Cure& cure, Draft& draft) {
@@ -125,8 +118,14 @@ void serve_callers(const Cure& cure, Draft& draft) {
     if (!libraries.empty())
       draft.change().warning = replace_all(cure.link.warning, "{}", join(libraries, " and "));
     if (!libraries.empty() && !used.empty()) used.emplace_back("UNCURED_LIBRARY");
+    // Then the marker is all that is missing.
+    if (libraries.empty() && used.empty() && !is_listed(cure, call) &&
+        linked.has_cured_caller(cure.link.symbol))
+      return add_link_source(cure, {"CURED_LIBRARY"}, draft);
   }
-  if (!used.empty()) add_link_source(cure, {used.begin(), used.end()}, draft);
+  if (used.empty()) return;
+  add_link_source(cure, {used.begin(), used.end()}, draft);
+  for (const std::string& flag : cure.link.flags) draft.add(Meaning::linker_flag, flag);
 }
 
 void cure_link(const Cure& cure, Draft& draft) {

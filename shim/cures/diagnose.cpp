@@ -56,6 +56,14 @@ class Diagnosis {
     return std::move(remedies_);
   }
 
+  /// Leaves only the symptoms that are removed names.
+  Diagnosis&& by_names_alone() && {
+    const auto narrow = [](Row& row) { row.symptoms = {row.symptoms.names}; };
+    std::ranges::for_each(table_.advice, narrow);
+    for (Cure& cure : table_.cures) cure.symptoms = {cure.last_in ? cure.symptoms.names : Strings()};
+    return std::move(*this);
+  }
+
  private:
   /// What in the failure calls for the row; nothing if it does not apply.
   Strings what_calls_for(const Row& row) const {
@@ -66,7 +74,8 @@ class Diagnosis {
   bool can_change(const Cure& cure) const {
     return (cure.changes_compile() && call_.work.sources > 0) ||
            (call_.command.is_for(kNvcc) && !cure.rules.empty()) ||
-           (cure.changes_link() && call_.work.includes(Phase::link));
+           // A link compiles its objects again for the era that a cure shows.
+           ((cure.changes_link() || (cure.last_in && cure.by_default)) && call_.work.includes(Phase::link));
   }
 
   bool would_hide_a_fault(const Cure& cure) const {
@@ -111,7 +120,7 @@ class Diagnosis {
 
   std::string_view output_;
   const Call& call_;
-  const Table table_ = table_of(call_.policy(), call_.facts->document_reader());
+  Table table_ = table_of(call_.policy(), call_.facts->document_reader());
   const Evidence evidence_;
   Remedies remedies_;
 };
@@ -143,6 +152,12 @@ bool has_sure_cure(std::string_view errors, const Call& call) {
   const auto is_error = [](const Diagnostic& one) { return has_substring(one.line, ": error"); };
   return has_substring(errors, ": error") && std::ranges::any_of(read_diagnostics(errors), is_error) &&
          std::ranges::any_of(diagnose(errors, call).cures, &Remedy::is_sure);
+}
+
+Remedies diagnose_open_symbols(const Strings& symbols, const Call& call) {
+  const std::string output =
+      join(symbols, "", [](const std::string& name) { return cat("undefined reference to `", name, "'\n"); });
+  return Diagnosis(output, call).by_names_alone().make();
 }
 
 }  // namespace shim::cures

@@ -34,4 +34,7 @@ Remedies diagnose(std::string_view output, const Call& call);
 /// Whether a compile that has printed `errors` so far is bound to fail, and to get a cure.
 bool has_sure_cure(std::string_view errors, const Call& call);
 
+/// The same for a shared library that was linked with these `symbols` left open. Only a removed name counts.
+Remedies diagnose_open_symbols(const Strings& symbols, const Call& call);
+
 }  // namespace shim::cures

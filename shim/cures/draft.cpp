@@ -5,6 +5,13 @@
 
 namespace shim::cures {
 
+void Draft::edit_steps(const std::string& edit) {
+  if (call_.work.cuda_sources == 0) return;
+  change_.step_edits.push_back(edit);
+  // A compiler cache cannot see an edit, so the command must differ.
+  add(Meaning::define, "NVCC_SHIM_EDIT_" + replace_all(edit, "-", "_"));
+}
+
 void Draft::put_before(const std::function<bool(const Argument&)>& is_rival, Argument argument) {
   const auto rival = std::ranges::find_if(command().arguments, is_rival);
   if (rival == command().arguments.end()) return change_.additions.push_back(std::move(argument));

@@ -19,6 +19,8 @@ class Draft {
   void add(Meaning meaning, const std::string& text) {
     change_.additions.push_back(command().spell(meaning, text));
   }
+  /// Asks for one of cures/step_edits.hpp, if the call has CUDA to compile.
+  void edit_steps(const std::string& edit);
   /// Before the first argument that `is_rival`, or else at the end.
   void put_before(const std::function<bool(const Argument&)>& is_rival, Argument argument);
   /// Before the first of its kind.

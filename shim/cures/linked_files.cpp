@@ -13,10 +13,6 @@ constexpr std::string_view kToolkitLibraries[] = {"libcudart", "libcudadevrt", "
 
 std::string_view last_part(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-bool is_shared_library(std::string_view path) {
-  return path.ends_with(".so") || has_substring(last_part(path), ".so.");
-}
-
 bool is_toolkit_library(std::string_view path) {
   return std::ranges::any_of(kToolkitLibraries,
                              [path](auto start) { return last_part(path).starts_with(start); });
@@ -44,6 +40,51 @@ std::vector<StaticInput> static_inputs_of(const Call& call) {
 }
 
 }  // namespace
+
+bool is_shared_library(std::string_view path) {
+  return path.ends_with(".so") || has_substring(last_part(path), ".so.");
+}
+
+Strings files_in(const Argument& argument) {
+  if (argument.is_input()) return {argument.value};
+  Strings files;
+  if (!argument.is(Meaning::linker_flag) && !has_substring(argument.value, "-Wl,")) return files;
+  for (const std::string_view word : split(argument.value, ", \\\"")) {
+    if (!word.starts_with('-') && (word.ends_with(".o") || word.ends_with(".a"))) files.emplace_back(word);
+  }
+  return files;
+}
+
+Argument with_file(Argument argument, const std::string& file, const fs::path& other) {
+  if (argument.is_input()) return plain_argument(other);
+  for (std::string* text : {&argument.value, &argument.words.back()}) {
+    for (std::size_t at = text->find(file); at != std::string::npos; at = text->find(file, at + 1)) {
+      if (at > 0 && !contains(std::string_view(", =\""), (*text)[at - 1])) continue;
+      text->replace(at, file.size(), other.native());
+      break;
+    }
+  }
+  return argument;
+}
+
+std::set<fs::path> files_of_link(const Call& call) {
+  std::set<fs::path> files;
+  bool may_be_static = false;
+  for (const Argument& argument : call.command.arguments) {
+    for (const std::string& file : files_in(argument)) files.emplace(file);
+    may_be_static |= argument.value == "-static" || has_substring(argument.value, "-Bstatic");
+  }
+  const auto libraries = find_libraries(call);
+  for (std::size_t i = 0; i < libraries.size(); ++i) {
+    if (i == 0 || libraries[i].position != libraries[i - 1].position || may_be_static)
+      files.insert(libraries[i].path);
+  }
+  std::erase_if(files, [&call](const fs::path& file) {
+    return is_toolkit_library(file.native()) ||
+           call.command.dialect->language_of(file.extension().native()) != Language::none;
+  });
+  return files;
+}
 
 std::vector<FoundLibrary> find_libraries(const Call& call) {
   const auto libraries = entries_of(call.command, Meaning::library);
@@ -102,12 +143,22 @@ Strings LinkedFiles::exports(std::string_view prefix) const {
   return found;
 }
 
+bool LinkedFiles::is_cured(const std::string& library, const std::string& function) const {
+  return !facts_.symbols_in(library, "__wrap_" + function).empty() ||
+         !facts_.symbols_in(library, "nvcc_shim_cured_" + function).empty();
+}
+
+bool LinkedFiles::has_cured_caller(const std::string& function) const {
+  return std::ranges::any_of(libraries_,
+                             [&](const std::string& library) { return is_cured(library, function); });
+}
+
 std::vector<fs::path> LinkedFiles::unwrapped_callers(const std::string& function) const {
   std::vector<fs::path> callers;
   for (const std::string& library : libraries_) {
     // One with its own copy of the runtime names the function whether it calls it or not.
     if (!facts_.symbols_in(library, function).empty() && facts_.exports_of(library, function).empty() &&
-        facts_.symbols_in(library, "__wrap_" + function).empty())
+        !is_cured(library, function))
       callers.emplace_back(library);
   }
   return callers;

@@ -14,6 +14,16 @@ struct FoundLibrary {
 /// For each -l, the files of its name in the first -L that has one, the shared library first.
 std::vector<FoundLibrary> find_libraries(const Call& call);
 
+bool is_shared_library(std::string_view path);
+
+/// The objects and libraries that an argument names: an input, or those among the linker's flags.
+Strings files_in(const Argument& argument);
+/// The same argument with `other` in the place of one of those.
+Argument with_file(Argument argument, const std::string& file, const fs::path& other);
+
+/// Each object and library that the linker will read.
+std::set<fs::path> files_of_link(const Call& call);
+
 class LinkedFiles {
  public:
   explicit LinkedFiles(const Call& call);
@@ -24,8 +34,11 @@ class LinkedFiles {
   Strings exports(std::string_view prefix) const;
   /// The shared libraries that may call `function`, and were linked without wrapping it.
   std::vector<fs::path> unwrapped_callers(const std::string& function) const;
+  /// Whether one of them calls it through its cure.
+  bool has_cured_caller(const std::string& function) const;
 
  private:
+  bool is_cured(const std::string& library, const std::string& function) const;
   void add(std::string file);
 
   const Facts& facts_;

@@ -54,6 +54,10 @@ int optional_standard(const Value& value) {
   return parse_count(value.text()).value_or(0);
 }
 
+std::optional<Condition> optional_condition(const Value& value) {
+  return value.is_null() ? std::nullopt : std::optional(read_condition(value));
+}
+
 void read_row(Row& row, Fields& fields) {
   row.example = fields.optional_text("example");
   row.when = read_condition(fields["when"]);
@@ -132,8 +136,14 @@ Cure read_cure(const Value& value, std::map<std::string, std::string> files) {
   cure.is_per_file = fields.flag("per_file");
   cure.spreads = fields.flag("spreads");
   cure.tried_if = read_condition(fields["tried_if"]);
-  if (const Value allowed = fields["allowed_if"]; !allowed.is_null())
-    cure.allowed_if = read_condition(allowed);
+  cure.allowed_if = optional_condition(fields["allowed_if"]);
+  cure.by_default = optional_condition(fields["by_default"]);
+  cure.whole_link = optional_condition(fields["whole_link"]);
+  if (const Value release = fields["last_in"]; !release.is_null()) {
+    cure.last_in = parse_version(release.text());
+    if (!cure.last_in) release.fail(cat("'", release.text(), "' is not a release of CUDA, such as 11.8"));
+  }
+  cure.shows_lock_step = fields.flag("shows_lock_step");
   cure.forgives = texts_of(fields["forgives"]);
   cure.actions = read_actions(fields["actions"]);
 

@@ -24,13 +24,18 @@ struct Cure : Row {
   std::string name;
   std::string note;  ///< for the build's output; `{}` stands for what was met
   std::string summary;
-  Strings needs;                        ///< other cures that come with it
-  bool is_last_resort = false;          ///< tried only if no other row explains the failure
-  bool is_guess = false;                ///< a last resort whose attempt is forgotten if it fails too
-  bool is_per_file = false;             ///< it would harm files that build without it
-  bool spreads = false;  ///< once a file has needed it, the later ones of its directory and `run` start with it
-  Condition tried_if;                   ///< for a failure alone, and not where the cure is listed
+  Strings needs;                ///< other cures that come with it
+  bool is_last_resort = false;  ///< tried only if no other row explains the failure
+  bool is_guess = false;        ///< a last resort whose attempt is forgotten if it fails too
+  bool is_per_file = false;     ///< it would harm files that build without it
+  bool spreads =
+      false;           ///< once a file has needed it, the later ones of its directory and `run` start with it
+  Condition tried_if;  ///< for a failure alone, and not where the cure is listed
   std::optional<Condition> allowed_if;  ///< then it is tried whatever `compat` says
+  std::optional<Condition> by_default;  ///< then a call that has an era gets it from the start
+  std::optional<Condition> whole_link;  ///< of a link's files for which this holds, all have it or none
+  std::optional<Version> last_in;  ///< a project that needs it was written for this release at the latest
+  bool shows_lock_step = false;    ///< and for warps in lock step
   /// Errors that it silences too. It is tried only if each of those is a symptom, and no fault of the
   /// project's.
   Strings forgives;

@@ -168,11 +168,71 @@ std::string_view ptx_target(std::string_view ptx) {
   return {};
 }
 
-std::optional<std::string> in_lock_step(std::string_view ptx) {
-  const std::string_view target = ptx_target(ptx);
-  if (!target.starts_with("sm_") || parse_count(text_after(target, "sm_", "af")).value_or(0) < 70)
-    return std::nullopt;
-  return std::string(ptx).replace(target.data() - ptx.data(), target.size(), "sm_60");
+bool exchanges_without_barrier(std::string_view ptx) {
+  if (!has_substring(ptx, "st.volatile.shared")) return false;
+  Tokens tokens(ptx);
+  std::string stored;  // the address of the last store since a barrier
+  bool exchanges = false;
+  for_each_statement(tokens, [&](Statement statement) {
+    if (has_modifier(statement, "entry") || has_modifier(statement, "func") || contains(statement, "bar") ||
+        contains(statement, "barrier"))
+      stored.clear();
+    if (!has_modifier(statement, "volatile") || !has_modifier(statement, "shared")) return;
+    const auto open = std::ranges::find(statement, "[");
+    const std::string address = join(Statement(open, std::find(open, statement.end(), "]")), "");
+    if (contains(statement, "st")) stored = address;
+    exchanges |= !stored.empty() && address != stored;  // so it is a load
+  });
+  return exchanges;
+}
+
+bool is_straight(std::string_view ptx) {
+  constexpr std::array kSigns = {"bra", "brx", "call", "shared", "volatile", "atom", "shfl", "vote"};
+  Tokens tokens(ptx);
+  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next())
+    if (contains(kSigns, token)) return false;
+  return true;
+}
+
+std::string with_target(std::string_view ptx, std::string_view target) {
+  const std::string_view old = ptx_target(ptx);
+  if (old.empty()) return std::string(ptx);
+  const std::string marked = std::string(ptx).replace(old.data() - ptx.data(), old.size(), target);
+  // The one newer instruction that cicc chooses by itself, for tanhf under --use_fast_math.
+  constexpr std::string_view kTanh = "tanh.approx.f32";
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = marked.find(kTanh); at != std::string::npos; at = marked.find(kTanh, done)) {
+    const std::size_t end = marked.find_first_of(";\n", at);
+    if (end == std::string::npos) break;
+    const auto operands =
+        split(std::string_view(marked).substr(at + kTanh.size(), end - at - kTanh.size()), " \t,");
+    if (operands.size() != 2 || marked[end] != ';') break;
+    // 1 - 2 / (e^2x + 1), and x itself near 0, where that has too few digits.
+    result +=
+        cat(std::string_view(marked).substr(done, at - done),
+            "{ .reg .f32 t, size; .reg .pred small; mul.f32 t, ", operands[1],
+            ", 2.88539008; ex2.approx.f32 t, t; add.f32 t, t, 1.0; rcp.approx.f32 t, t; ",
+            "fma.rn.f32 t, t, -2.0, 1.0; abs.f32 size, ", operands[1],
+            "; setp.lt.f32 small, size, 0.01; selp.f32 ", operands[0], ", ", operands[1], ", t, small; }");
+    done = end + 1;
+  }
+  return result + marked.substr(done);
+}
+
+std::string with_register_limit(std::string_view ptx, int limit) {
+  Tokens tokens(ptx);
+  std::vector<Insertion> insertions;
+  bool is_in_head = false;  // of a kernel that has shown no bounds so far
+  for (std::string_view last, token = tokens.next(); !token.empty();
+       last = std::exchange(token, tokens.next())) {
+    if (token == "{" && is_in_head)
+      insertions.push_back({tokens.offset_of(token), cat(".maxnreg ", limit, ' ')});
+    if (token == "{" || token == ";" || token == "maxntid" || token == "reqntid" || token == "maxnreg")
+      is_in_head = false;
+    if (last == "." && token == "entry") is_in_head = true;
+  }
+  return with_insertions(ptx, insertions);
 }
 
 }  // namespace shim::cures

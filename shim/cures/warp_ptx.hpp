@@ -19,8 +19,17 @@ std::optional<std::string_view> function_that_needs_lock_step(std::string_view m
 /// The word after `.target`, as a view into `ptx`; empty if there is none.
 std::string_view ptx_target(std::string_view ptx);
 
-/// The same PTX for `.target sm_60`, which makes ptxas and the driver keep warps in lock step on every GPU.
-/// Nothing if the target is below 7.0 already.
-std::optional<std::string> in_lock_step(std::string_view ptx);
+/// Whether a function stores to volatile shared memory and then loads from another address there, with no
+/// barrier between. That is how the threads of a warp passed values to each other.
+bool exchanges_without_barrier(std::string_view ptx);
+
+/// Whether no thread can leave its warp's path or see what another does.
+bool is_straight(std::string_view ptx);
+
+/// The same PTX for an older `target`. Below 7.0, ptxas and the driver keep warps in lock step on every GPU.
+std::string with_target(std::string_view ptx, std::string_view target);
+
+/// Gives each kernel that has no bounds of its own a limit on registers.
+std::string with_register_limit(std::string_view ptx, int limit);
 
 }  // namespace shim::cures

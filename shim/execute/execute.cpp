@@ -6,10 +6,13 @@
 
 #include "cures/diagnose.hpp"
 #include "execute/missing_parts.hpp"
+#include "execute/one_meaning.hpp"
 #include "execute/outputs.hpp"
+#include "execute/product_store.hpp"
 #include "execute/step_edits.hpp"
 #include "gather/launcher.hpp"
 #include "journal/run_channel.hpp"
+#include "object/symbols.hpp"
 #include "os/directories.hpp"
 #include "os/invocation.hpp"
 #include "os/planned_files.hpp"
@@ -111,6 +114,7 @@ class Execution {
  private:
   void make_attempts() {
     for (;; plan_ = plan::plan_call(call_)) {
+      if (give_one_meaning(call_, plan_.rewrite.era)) plan_ = plan::plan_call(call_);
       deliver_new(plan_.rewrite.notes);
       prepare(plan_, setup_);
       os::write_where_possible(plan_.records);
@@ -121,7 +125,7 @@ class Execution {
         return may_cut_short_ && plan_.may_cure && doom.is_sealed(errors);
       };
       outcome_ = scheduler::add_attempt(outcome_, run_once(plan_, is_doomed));
-      if (!has_failed() || !find_another_way()) return;
+      if (has_failed() ? !find_another_way() : !close_open_symbols()) return;
     }
   }
 
@@ -171,6 +175,53 @@ class Execution {
     remedies_.push_back(std::move(remedy));
   }
 
+  /// A shared library links with a removed function left open, and then cannot be loaded.
+  bool close_open_symbols() {
+    const Command& command = plan_.rewrite.command;
+    if (outcome_.exit.wait_status != 0 || !plan_.may_cure || !plan_.rewrite.work.includes(Phase::link) ||
+        !makes_shared_library(command))
+      return false;
+    const Strings symbols = object::symbols_left_open_by(output_of(command), "cu");
+    if (symbols.empty()) return false;
+    cures::Remedies remedies = cures::diagnose_open_symbols(symbols, plan_.rewrite);
+    for (cures::Remedy& remedy : remedies.cures) adopt(std::move(remedy));
+    if (!remedies.cures.empty() || remedies.advice.empty()) return !remedies.cures.empty();
+    unlink(output_of(command).c_str());
+    throw Error(cat(output_of(command), " could not be loaded: ", join(remedies.advice, "\n")), 1);
+  }
+
+  /// Code that names no target, and does not compile for the GPUs of lock step, was written for today's.
+  bool give_up_lock_step() {
+    const WantedCure* wanted = call_.cure("lock-step");
+    if (!before_guess_ || wanted == nullptr || wanted->met.empty() ||
+        call_.cure("pascal-architecture") == nullptr)
+      return false;
+    const auto is_for_lock_step = [](const WantedCure& cure) {
+      return cure.name == "lock-step" || cure.name == "pascal-architecture";
+    };
+    std::erase_if(remedies_, [&](const cures::Remedy& remedy) { return is_for_lock_step(remedy.cure); });
+    std::erase_if(call_.cures, is_for_lock_step);
+    call_.needs_new_scheduling = true;
+    before_guess_.reset();
+    return true;
+  }
+
+  void tell_era() const {
+    const passes::Rewrite& rewrite = plan_.rewrite;
+    const Era& era = rewrite.era;
+    const auto is_cure = [](const AppliedChange& change) {
+      return change.rule == "compat" || change.rule == "written_for";
+    };
+    if (!era.release || setup_.policy.quiet.value || !plan::builds_something(rewrite) ||
+        std::ranges::none_of(rewrite.changes, is_cure))
+      return;
+    const bool has_lock_step = era.lock_step != Era::LockStep::no;
+    journal::deliver_note_once(
+        "era", cat("this project was written for CUDA ", *era.release, " or earlier",
+                   has_lock_step ? " and for warps in lock step" : "", ", since ", era.evidence,
+                   "; it gets the defaults of that time, unless written_for is 'now'"));
+  }
+
   bool find_another_way() {
     if (plan_.cache && gather::is_out_of_order(plan_.cache->launcher, plan_.cache->invocation)) {
       deliver_new({plan::out_of_order_warning(plan_.cache->launcher.program)});
@@ -184,6 +235,7 @@ class Execution {
     if (!remedies.cures.empty()) return true;
     if (outcome_.was_cut_short)
       return std::exchange(may_cut_short_, false);  // the user must see all the errors
+    if (give_up_lock_step()) return true;
     if (plan_.is_diagnosed && !plan_.rewrite.is_probe()) {
       Provision provision =
           provide_missing_parts(plan_.rewrite, diagnostics_in(outcome_.exit.printed, plan_));
@@ -213,12 +265,16 @@ class Execution {
 
   [[noreturn]] void finish() {
     os::Exit& exit = outcome_.exit;
-    if (exit.wait_status == 0) edit_outputs(plan_, exit.printed);
+    if (exit.wait_status == 0) {
+      edit_outputs(plan_, exit.printed);
+      if (plan_.is_diagnosed) record_products(call_, plan_.rewrite);
+    }
     if (is_worth_recording(plan_)) record();
     for (const cures::Remedy& remedy : remedies_) {
       if (!setup_.policy.quiet.value) journal::deliver_notes({remedy.note});
       if (exit.wait_status == 0) journal::announce_cure(remedy.is_per_file ? "auto" : remedy.cure.name);
     }
+    if (exit.wait_status == 0) tell_era();
     if (!os::show(exit.printed) && exit.wait_status == 0 &&
         (plan_.hold == Hold::separately || !plan_.output_edits.empty()))
       throw Error(cat("cannot write the output: ", std::strerror(errno)), 1);

@@ -1,6 +1,7 @@
 #include "facts/call.hpp"
 
 #include "command/nvcc_words.hpp"
+#include "facts/evidence.hpp"
 #include "facts/role.hpp"
 #include "facts/target_arguments.hpp"
 #include "hook/protocol.hpp"
@@ -31,6 +32,12 @@ Call make_call(const Dialect& dialect, Invocation given, const Facts& facts, fs:
   call.role = role_of(call);
   if (call.role == Role::step) return call;
   call.asked = read_targets(call);
+  call.named = named_architectures(call);
+  call.era = era_of(call);
+  if (const std::string era = facts.variable(kEraVariable); !era.empty()) {
+    call.role = call.work.sources > 0 ? Role::compile : Role::link;
+    call.era = parse_era(era);
+  }
   for (const std::string& name : call.policy().compat.value.listed) call.cures.push_back({name});
   if (call.role == Role::compile && call.policy().compat.value.on_failure) {
     for (const std::string& name : facts.spread_cures()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command/work.hpp"
+#include "facts/era.hpp"
 #include "facts/facts.hpp"
 #include "facts/toolkit.hpp"
 #include "policy/policy.hpp"
@@ -24,6 +25,11 @@ struct WantedCure {
   Strings met = {};  ///< what failures have named; nothing for one that the policy lists
 };
 
+struct OwnFile {
+  fs::path path;
+  std::string text;
+};
+
 /// A program that a build has started, and all that the shim knows about it.
 struct Call {
   const Facts* facts;
@@ -33,10 +39,18 @@ struct Call {
   Command command = {};
   Work work = {};
   Role role = Role::query;
-  Requests asked = {};              ///< the targets, before any pass
+  Requests asked = {};       ///< the targets, before any pass
+  std::set<Gpu> named = {};  ///< the virtual architectures among those that the build itself has chosen
   std::string why_unreadable = {};  ///< set if the command means nothing to the shim
 
+  Era era = {};
+  /// Filled by facts/own_files.hpp, when they are first needed.
+  std::shared_ptr<std::optional<std::vector<OwnFile>>> own_files =
+      std::make_shared<std::optional<std::vector<OwnFile>>>();
+  std::map<fs::path, fs::path> remade = {};  ///< each file of a link that has a stand-in, and that
+
   // What earlier attempts have shown.
+  bool needs_new_scheduling = false;
   std::vector<WantedCure> cures = {};
   bool may_use_cache = true;
   bool wants_plain_diagnostics = false;

@@ -2,6 +2,7 @@
 
 #include "base/effects.hpp"
 #include "command/command.hpp"
+#include "facts/era.hpp"
 #include "policy/place.hpp"
 
 namespace shim::inline facts {
@@ -38,6 +39,8 @@ struct Change {
   PlannedFiles files = {};          ///< that the new arguments name
   fs::path scratch_directory = {};  ///< the same for a directory that the call needs to itself
   Strings step_edits = {};          ///< to make to nvcc's intermediate files
+
+  Era era = {};  ///< what it has found out
 
   std::map<fs::path, fs::path> stand_ins =
       {};  ///< each of the `files` that is an edited copy, and its original

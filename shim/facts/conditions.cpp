@@ -4,7 +4,9 @@
 #include <limits>
 
 #include "command/patterns.hpp"
+#include "facts/evidence.hpp"
 #include "facts/libraries.hpp"
+#include "facts/own_files.hpp"
 #include "facts/target_arguments.hpp"
 #include "policy/keys.hpp"
 
@@ -25,6 +27,7 @@ bool is_in_range(Fact fact, const VersionRange& range, const Call& call) {
   };
   switch (fact) {
     case Fact::cuda: return includes(call.toolkit().version);
+    case Fact::written_for: return includes(call.era.release);
     case Fact::torch: return includes(torch_version(call));
     case Fact::cccl: return includes(cccl_version(call));
     case Fact::opencv: return includes(opencv_version(call));
@@ -72,6 +75,9 @@ Strings words_for(const Condition& test, const Call& call) {
       return {standard_in(call.command).empty() ? "none" : std::string(standard_in(call.command))};
     case Fact::migration:
       return {lowest_gpu(read_targets(call)) > lowest_gpu(call.asked) ? "raised" : "none"};
+    case Fact::era:
+      return {call.era.release && call.era.lock_step != Era::LockStep::no ? "lock-step" : "later"};
+    case Fact::warps: return {is_raised_from_lock_step(call) ? "raised" : "kept"};
     case Fact::word: return words_in(call.command);
     case Fact::setting:
       for (const std::string& pattern : test.patterns) {
@@ -104,6 +110,9 @@ bool holds(const Condition& condition, const Call& call, const ArgumentTest& has
     case Fact::all: return std::ranges::all_of(condition.parts, part_holds);
     case Fact::any: return std::ranges::any_of(condition.parts, part_holds);
     case Fact::negation: return std::ranges::none_of(condition.parts, part_holds);
+    case Fact::source:
+      return std::ranges::any_of(condition.patterns,
+                                 [&call](const std::string& one) { return own_files_mention(call, one); });
     case Fact::has: return std::ranges::all_of(condition.arguments, is_present);
     case Fact::lacks: return std::ranges::none_of(condition.arguments, is_present);
     default:

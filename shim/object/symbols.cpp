@@ -33,6 +33,34 @@ Strings search_symbols(Bytes bytes, std::string_view prefix) {
   return symbols;
 }
 
+/// `is_wanted` gets a symbol and its version.
+template <class Test>
+Strings dynamic_symbols(const std::string& file, std::string_view prefix, Test is_wanted) {
+  const os::Descriptor input = open_input(file);
+  if (!input) return {};
+  Strings symbols;
+  try {
+    const os::MappedFile mapped(input);
+    if (!is_elf(mapped.bytes())) return {};
+    const Elf elf = read_elf(mapped.bytes());
+    const Bytes names = elf.section(".dynstr").content;
+    if (search_symbols(names, prefix).empty()) return {};
+    const Bytes table = elf.section(".dynsym").content;
+    const Bytes versions = elf.section(".gnu.version").content;
+    for (std::size_t offset = 0; offset < table.size(); offset += sizeof(Elf64_Sym)) {
+      const auto symbol = read_record<Elf64_Sym>(table, offset, "a symbol");
+      const Bytes name = names.substr(std::min<std::size_t>(symbol.st_name, names.size()));
+      if (!name.starts_with(prefix)) continue;
+      const std::size_t place = offset / sizeof(Elf64_Sym) * sizeof(Elf64_Versym);
+      if (is_wanted(symbol, versions.empty() ? 0 : read_record<Elf64_Versym>(versions, place, "a version")))
+        symbols.emplace_back(leading_symbol(name));
+    }
+  } catch (const Error&) {
+    return {};
+  }
+  return symbols;
+}
+
 }  // namespace
 
 Strings symbols_named_in(const std::string& file, std::string_view prefix) {
@@ -50,26 +78,15 @@ Strings symbols_named_in(const std::string& file, std::string_view prefix) {
 }
 
 Strings symbols_exported_by(const std::string& file, std::string_view prefix) {
-  const os::Descriptor input = open_input(file);
-  if (!input) return {};
-  Strings symbols;
-  try {
-    const os::MappedFile mapped(input);
-    if (!is_elf(mapped.bytes())) return {};
-    const Elf elf = read_elf(mapped.bytes());
-    const Bytes names = elf.section(".dynstr").content;
-    if (search_symbols(names, prefix).empty()) return {};
-    const Bytes table = elf.section(".dynsym").content;
-    for (std::size_t offset = 0; offset < table.size(); offset += sizeof(Elf64_Sym)) {
-      const auto symbol = read_record<Elf64_Sym>(table, offset, "a symbol");
-      const Bytes name = names.substr(std::min<std::size_t>(symbol.st_name, names.size()));
-      if (symbol.st_shndx != SHN_UNDEF && name.starts_with(prefix))
-        symbols.emplace_back(leading_symbol(name));
-    }
-  } catch (const Error&) {
-    return {};
-  }
-  return symbols;
+  return dynamic_symbols(
+      file, prefix, [](const Elf64_Sym& symbol, int /*version*/) { return symbol.st_shndx != SHN_UNDEF; });
+}
+
+Strings symbols_left_open_by(const std::string& file, std::string_view prefix) {
+  return dynamic_symbols(file, prefix, [](const Elf64_Sym& symbol, int version) {
+    return symbol.st_shndx == SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) != STB_WEAK &&
+           version <= VER_NDX_GLOBAL;
+  });
 }
 
 }  // namespace shim::object

@@ -13,4 +13,7 @@ Strings symbols_named_in(const std::string& file, std::string_view prefix);
 /// Those that a shared library defines for others. It reads only the dynamic symbols.
 Strings symbols_exported_by(const std::string& file, std::string_view prefix);
 
+/// Those that a shared library leaves open, with no version of another library's to bind them to.
+Strings symbols_left_open_by(const std::string& file, std::string_view prefix);
+
 }  // namespace shim::object

@@ -43,6 +43,9 @@ Change translate_linker_flags(const Call& call);
 Change disable_host_lto(const Call& call);
 Change overlay_glibc_math(const Call& call);
 
+/// Changes no argument, but tells what the cures that a call needs show of its era.
+Change weigh_cures(const Call& call);
+Change use_stand_ins(const Call& call);
 Change apply_cures(const Call& call);
 
 Change add_defines(const Call& call);

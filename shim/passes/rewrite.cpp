@@ -22,6 +22,8 @@ struct Pass {
 };
 
 constexpr Pass kPasses[] = {
+    {weigh_cures, kForAll},
+    {use_stand_ins, kForAll | kChangesWork},
     {replace_absent_toolkit, kForAll | kChangesWork},
     {warn_of_ignored_toolkit, kForAll},
     {bypass_mirror_headers, kForAll},
@@ -62,10 +64,6 @@ constexpr Pass kPasses[] = {
     {warn_through_sccache, kForAll},
 };
 
-constexpr const char* kLockStepNote =
-    "from target 7.0 on, the threads of a warp no longer run in lock step, and code that relies on that can "
-    "give wrong results; 'compat: [auto, lock-step]' keeps it";
-
 unsigned scope_of(const Call& call) {
   if (!call.command.is_for(kNvcc)) return call.work.phases.empty() ? 0U : kForHost;
   if (call.work.phases.empty()) return kForQueries;
@@ -82,10 +80,6 @@ void sum_up_targets(Rewrite& result, Strings reasons) {
   const std::string after = join(spell_images(result.images_after), " ");
   result.notes.insert(result.notes.begin(), cat("targets ", before, after == before ? "" : " -> " + after,
                                                 ": ", join(reasons, "; ")));
-  const bool has_named_any = !result.asked.empty() && result.asked.front().asker != kDefaultTarget;
-  if (has_named_any && result.work.cuda_sources > 0 && result.cure("lock-step") == nullptr &&
-      leaves_lock_step(targets_of(result.asked), targets_of(built)))
-    result.notes.emplace_back(kLockStepNote);
 }
 
 Rewrite run_passes(Call call, unsigned scope) {
@@ -115,6 +109,7 @@ void Rewrite::take(Change change) {
   if (!change.warning.empty()) notes.push_back("warning: " + change.warning);
   std::ranges::move(change.files, std::back_inserter(files));
   stand_ins.merge(change.stand_ins);
+  era.merge(change.era);
   if (!change.scratch_directory.empty()) scratch_directory = change.scratch_directory;
   for (const std::string& edit : change.step_edits) {
     if (!contains(step_edits, edit)) step_edits.push_back(edit);

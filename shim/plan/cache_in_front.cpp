@@ -67,7 +67,8 @@ std::optional<CacheMark> mark_for_cache_in_front(const passes::Rewrite& request)
     // The environment has the key of the build's policy. A configured tree, or this one call, may add its
     // own.
     const bool adds_policy = facts.mirrors().in_force.size() > 1 || has_policy_of_its_own(request);
-    return adds_policy ? std::optional(CacheMark{file, key_for_caches_in_front(facts)}) : std::nullopt;
+    if (!adds_policy && request.era.empty()) return std::nullopt;
+    return CacheMark{file, key_for_caches_in_front(facts) + format_era(request.era)};
   }
 
   const Strings words = compile_in_front(facts);

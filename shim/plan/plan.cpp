@@ -3,6 +3,8 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "command/nvcc_words.hpp"
+#include "cures/step_edits.hpp"
+#include "facts/evidence.hpp"
 #include "facts/libraries.hpp"
 #include "facts/mirror_layout.hpp"
 #include "plan/answers.hpp"
@@ -77,6 +79,20 @@ void plan_output_edits(Plan& plan) {
   plan.cache_mark = mark_for_cache_in_front(rewrite);
 }
 
+/// Old device code that no compiler complains of.
+Strings what_to_watch(const Call& call) {
+  if (!has_era(call) || !call.policy().compat.value.on_failure) return {};
+  Strings watched;
+  if (call.command.has("ptx")) watched.emplace_back(cures::kWatchMasks);  // since no ptxas follows
+  const auto is_default = [&call](const Request& request) {
+    return request.target.image.arch == call.toolkit().default_arch;
+  };
+  if (call.named.empty() && std::ranges::all_of(call.asked, is_default) && !call.needs_new_scheduling &&
+      call.policy().written_for.value.mode == Choice<Version>::automatic)
+    watched.emplace_back(cures::kWatchExchanges);
+  return watched;
+}
+
 void plan_step_hook(Plan& plan) {
   StepOrders orders{plan.rewrite.step_edits};
   const bool is_scheduled = plan.job && plan.job->is_scheduled_by_steps;
@@ -89,6 +105,7 @@ void plan_step_hook(Plan& plan) {
         "loaded; set XDG_CACHE_HOME to one that is not mounted noexec");
   }
   if (is_scheduled) {
+    std::ranges::move(what_to_watch(plan.rewrite), std::back_inserter(orders.edits));
     orders.asks_for_huge_pages = plan.job->asks_for_huge_pages;
     orders.cluster = plan.job->cluster;
   }

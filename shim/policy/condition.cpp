@@ -9,10 +9,10 @@ namespace shim::inline policy {
 namespace {
 
 /// In the order of Fact.
-constexpr std::string_view kFactNames[] = {"cuda",     "torch",     "cccl", "opencv",  "gcc",      "clang",
-                                           "targets",  "phase",     "file", "role",    "compiler", "language",
-                                           "standard", "migration", "word", "setting", "has",      "lacks",
-                                           "all",      "any",       "not"};
+constexpr std::string_view kFactNames[] = {
+    "cuda", "torch",   "cccl",     "opencv",   "gcc",      "clang",     "written_for", "targets", "phase",
+    "file", "role",    "compiler", "language", "standard", "migration", "era",         "warps",   "source",
+    "word", "setting", "has",      "lacks",    "all",      "any",       "not"};
 
 /// None for a fact that can be any word.
 std::vector<std::string_view> values_of_fact(Fact fact) {
@@ -22,6 +22,8 @@ std::vector<std::string_view> values_of_fact(Fact fact) {
     case Fact::compiler: return {"nvcc", "host"};
     case Fact::language: return {"c", "c++", "cuda"};
     case Fact::migration: return {"none", "raised"};
+    case Fact::era: return {"lock-step", "later"};
+    case Fact::warps: return {"raised", "kept"};
     default: return {};
   }
 }
@@ -38,6 +40,10 @@ Condition read_test(const Value& entry) {
     const auto allowed = values_of_fact(test.fact);
     for (const Value& item : entry.items())
       test.patterns.emplace_back(allowed.empty() ? item.text() : allowed[item.one_of(allowed)]);
+    const auto starts_wild = [](const std::string& pattern) { return pattern.find_first_of("*?[\\") == 0; };
+    if (test.fact == Fact::source && std::ranges::any_of(test.patterns, starts_wild))
+      entry.fail(
+          "a pattern for the source is looked for anywhere in a line, and cannot start with a wildcard");
   } else if (test.fact < Fact::all) {
     test.arguments = read_arguments(entry, true);
   } else {

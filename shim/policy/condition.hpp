@@ -16,6 +16,7 @@ enum class Fact {
   opencv,
   gcc,
   clang,
+  written_for,
   targets,
   // Words, tested by wildcard patterns. Any match is enough.
   phase,
@@ -25,6 +26,9 @@ enum class Fact {
   language,
   standard,
   migration,
+  era,
+  warps,
+  source,
   word,
   setting,
   // Arguments.

@@ -155,16 +155,4 @@ std::string lost_by(const Images& before, const Images& after, const Support& su
   return join(lost, " ");
 }
 
-bool leaves_lock_step(const Targets& before, const Targets& after) {
-  constexpr Gpu kVolta{70};
-  const auto is_independent = [kVolta](const Target& target) { return target.from.gpu >= kVolta; };
-  // NVIDIA's way to keep lock step on a newer GPU: arch=compute_60,code=sm_80.
-  const auto opts_in = [kVolta](const Target& target) {
-    return target.from.gpu < kVolta && target.image.arch.gpu >= kVolta;
-  };
-  if (before.empty() || std::ranges::none_of(after, is_independent)) return false;
-  return std::ranges::none_of(before, is_independent) ||
-         std::ranges::count_if(before, opts_in) > std::ranges::count_if(after, opts_in);
-}
-
 }  // namespace shim::inline targets

@@ -32,7 +32,4 @@ Requests migrate(const Requests& requests, const Support& support);
 /// count, and those that are too old for it do not.
 std::string lost_by(const Images& before, const Images& after, const Support& support);
 
-/// Whether source that was built with the lock-step warps of GPUs before 7.0 is now built without them.
-bool leaves_lock_step(const Targets& before, const Targets& after);
-
 }  // namespace shim::inline targets

@@ -18,7 +18,7 @@ int main() { int values[3]; count(values, 3); printf("%d\\n", values[2]); return
 @pytest.mark.parametrize(
     ("cure", "source"), [("loose-aliasing", ALIASING), ("missing-returns", NO_RETURN)], ids=["aliasing", "return"]
 )
-def test_the_old_value_comes_back_only_when_the_cure_is_listed(box, compiler, cure, source):
+def test_the_old_value_comes_back_when_the_cure_is_listed(box, compiler, cure, source):
     def output_under(compat):
         box.run(f"nvcc-shim run --set compat={compat} -- {compiler} -w -O2 -c t.cu -o t.o")
         box.run("nvcc t.o -o app")

@@ -172,6 +172,7 @@ def test_a_source_gets_the_cures_that_it_needs(old, name):
         ("[[deprecated]] void mine();\nvoid f() { mine(); }", "-Werror"),
         ("#include <thrust/no_such_header.h>", ""),
         ("auto f() -> int* { return false; }", ""),
+        ("int f() { auto wanted = 300; unsigned char level{300}; return level == wanted; }", ""),
     ],
 )
 def test_the_users_own_error_draws_no_cure(old, source, flags):

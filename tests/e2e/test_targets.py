@@ -46,7 +46,8 @@ def test_a_stale_separable_build_compiles_links_and_runs(cuda13):
     assert "Unsupported gpu architecture" in box.stock(f"-dc k.cu {STALE}", status=1).stderr
     box.write("targets.rsp", STALE)
     result = box.run(f"nvcc -dc k.cu {STALE}")
-    assert [note.split(":")[0] for note in notes(result)] == ["targets 3.5 7.0 8.0 -> 7.5 8.0"]
+    targets, era = notes(result)
+    assert targets.startswith("targets 3.5 7.0 8.0 -> 7.5 8.0:") and "written for CUDA 11.8 or earlier," in era
     box.run("nvcc -dc main.cu --options-file targets.rsp")
     box.run("nvcc -dlink k.o main.o -o link.o", env={"NVCC_APPEND_FLAGS": STALE})
     box.run(f"nvcc k.o main.o link.o -o app -nodlink {STALE}")
@@ -86,11 +87,6 @@ def test_the_oldest_spellings_build_the_lowest_target(each, targets):
     assert images(each.run(f"nvcc --dryrun -c k.cu {targets}").stderr) == {f"sm_{lowest}", f"compute_{lowest}"}
 
 
-def test_a_build_hears_once_that_lock_step_is_gone(cuda13):
-    calls = "nvcc --dryrun -c k.cu -arch=sm_35 && nvcc --dryrun -c main.cu -arch=sm_61"
-    assert cuda13.run(["nvcc-shim", "run", "--", "sh", "-c", calls]).stderr.count("run in lock step") == 1
-
-
 @pytest.mark.parametrize(("folder", "spelling"), [("a\\b", "a\\b/x.rsp"), ("a,b", '"a,b/x.rsp"')])
 def test_an_options_file_is_found_as_nvcc_finds_it(each, folder, spelling):
     each.write(f"{folder}/x.rsp", "-arch=sm_20")
@@ -101,7 +97,7 @@ def test_an_options_file_is_found_as_nvcc_finds_it(each, folder, spelling):
 def test_a_long_options_file_stays_off_the_command_line(box):
     objects = " ".join(f"-L/some/long/directory/{number}" for number in range(2000))
     box.write("long.rsp", f"{objects} -arch=sm_35")
-    assert len(json.dumps(box.explain("-c k.cu -optf long.rsp")["argv"])) < 1000
+    assert len(json.dumps(box.explain("-c k.cu -optf long.rsp")["argv"])) < len(objects) / 10
     lowest = box.toolkit.lowest
     assert images(box.run("nvcc --dryrun -c k.cu -optf long.rsp").stderr) == {f"sm_{lowest}", f"compute_{lowest}"}
 

@@ -91,10 +91,10 @@ def test_maskless_code_keeps_its_lock_step(each, program):
     assert "warning" not in result.stderr
 
 
-def test_newer_instructions_cost_the_lock_step_with_a_warning(box):
+def test_code_with_newer_instructions_that_needs_no_lock_step_gets_masks_alone(box):
     ptx, result = ptx_of(box, "-arch=sm_80 -DWITH_NEWER_INSTRUCTION warp/inline_ptx.cu")
     assert ".target sm_80" in ptx
-    assert "cannot be kept in lock step" in result.stderr
+    assert "warning" not in result.stderr
 
 
 def test_a_shuffle_that_would_go_wrong_without_lock_step_fails_the_build(box):
@@ -104,17 +104,15 @@ def test_a_shuffle_that_would_go_wrong_without_lock_step_fails_the_build(box):
     )
     result = cured(box, "nvcc -arch=sm_80 -c t.cu", status=None)
     assert result.returncode != 0
-    assert "without which spin could go wrong" in result.stderr
+    assert "spin shuffles or votes with no mask" in result.stderr
     assert not (box.work / "t.o").exists()
 
 
-def test_relocatable_code_has_no_lock_step_to_rely_on(box):
-    result = cured(box, "nvcc -arch=sm_80 -rdc=true -cubin warp/intrinsics.cu", status=None)
-    assert result.returncode != 0
-    assert re.search("is relocatable device code.*without which .*after_divergence", result.stderr)
+def test_relocatable_code_keeps_its_lock_step(box):
+    assert ".target sm_60" in ptx_of(box, "-arch=sm_80 -rdc=true warp/intrinsics.cu")[0]
 
 
-def test_lock_step_is_given_only_when_listed_and_never_to_the_users_ptx(box):
+def test_a_new_target_gets_lock_step_only_when_listed_and_the_users_ptx_never(box):
     cured(box, "nvcc -arch=sm_80 -ptx warp/lock_step.cu -o own.ptx")
     box.policy("compat: [lock-step]")
     cured(box, "nvcc -arch=sm_80 -ptx warp/lock_step.cu -o listed.ptx")

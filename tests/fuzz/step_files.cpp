@@ -19,7 +19,9 @@ void fuzz_step_files(std::string_view input) {
   check_only_grew_within_lines(input, with_masks);
   if (cures::function_that_needs_lock_step(with_masks))
     CHECK(has_substring(with_masks, cures::kLockStepRegister));
-  if (const auto lowered = cures::in_lock_step(input)) CHECK(cures::ptx_target(*lowered) == "sm_60");
+  CHECK(std::ranges::count(cures::with_target(input, "sm_60"), '\n') <= std::ranges::count(input, '\n'));
+  if (cures::exchanges_without_barrier(input)) CHECK_FALSE(cures::is_straight(input));
+  check_only_grew_within_lines(input, cures::with_register_limit(input, 63));
   check_only_grew_within_lines(input, cures::prefer_own_functions(input));
   check_only_grew_within_lines(input, cures::rename_cuda_namespace(input));
 }

@@ -30,7 +30,9 @@ __attribute__((constructor)) static void nvcc_shim_mark_object(void) {
 #define NVCC_SHIM_DEFINE_MARKER(name) \
   __asm__(".ifndef " #name "\n.pushsection .rodata\n" #name ":\n.asciz \"" #name "\"\n.popsection\n.endif")
 #else
-#define NVCC_SHIM_DEFINE_MARKER(name)
+/* By this a link knows that a shared library fills the fields. */
+#define NVCC_SHIM_DEFINE_MARKER(name) \
+  __asm__(".pushsection .comment\n.asciz \"nvcc_shim_cured_cudaGetDeviceProperties\"\n.popsection")
 #endif
 
 static __inline__ cudaError_t nvcc_shim_get_device_properties(struct cudaDeviceProp* properties, int device) {

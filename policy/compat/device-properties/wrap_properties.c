@@ -1,12 +1,17 @@
 /* Fills the fields of legacy_property_fields.h for callers that compiled without it. The link compiles this
    as C, C++ or CUDA, with or without the toolkit's headers, so it goes by symbols and numbers. */
 
+#define MARKER "nvcc_shim_run_must_link_readers_of_cudaDeviceProp"
+
+#ifdef NVCC_SHIM_USES_CURED_LIBRARY /* which is the only caller, and fills the fields itself */
+__attribute__((weak, visibility("hidden"))) char nvcc_shim_marker __asm__(MARKER) = 0;
+#else
+
 int nvcc_shim_real_properties(void* properties, int device) __asm__("__real_cudaGetDeviceProperties");
 int nvcc_shim_attribute(int* value, int attribute, int device) __asm__("cudaDeviceGetAttribute");
 __attribute__((weak, visibility("protected"))) int nvcc_shim_wrap_properties(
     void* properties, int device) __asm__("__wrap_cudaGetDeviceProperties");
 
-#define MARKER "nvcc_shim_run_must_link_readers_of_cudaDeviceProp"
 /* By this a shared library asks the same of the programs that are linked with it. */
 __attribute__((weak, visibility("default"))) char nvcc_shim_request __asm__(MARKER "_too") = 0;
 
@@ -24,3 +29,4 @@ int nvcc_shim_wrap_properties(void* properties, int device) {
                                  device);
   return status;
 }
+#endif

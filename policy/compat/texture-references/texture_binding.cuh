@@ -59,6 +59,8 @@ struct Reference {
   Reference* next;
   const void* variable;
   const void* kernel;  ///< of the same module, which the runtime gives away by no other means
+  /// That of the kernel's own library, which may have its own copy of the runtime.
+  cudaError_t (*find_kernel)(cudaFunction_t*, const void*);
   const char* name;
   Kind kind;
   Binding* bindings;
@@ -69,9 +71,25 @@ struct Registry {
   Reference* references;
 };
 
-inline Registry& registry() {
-  static Registry all = {PTHREAD_MUTEX_INITIALIZER, nullptr};
-  return all;
+/// One for a program and the libraries that it links. The number is that of the layout.
+extern "C" {
+__attribute__((weak, visibility("default")))
+Registry nvcc_shim_references_1 = {PTHREAD_MUTEX_INITIALIZER, nullptr};
+}
+
+inline Registry& registry() { return nvcc_shim_references_1; }
+
+/// A library that is unloaded takes its references along.
+inline void forget_references(const void* kernel) {
+  pthread_mutex_lock(&registry().lock);
+  for (Reference** link = &registry().references; *link;) {
+    if ((*link)->kernel == kernel) {
+      *link = (*link)->next;
+    } else {
+      link = &(*link)->next;
+    }
+  }
+  pthread_mutex_unlock(&registry().lock);
 }
 
 /// Runs one call of the interface.
@@ -106,7 +124,7 @@ inline Reference* find_reference(const void* variable, bool is_surface) {
 inline cudaError_t find_handle(driver::Handle* handle, const Reference& reference) {
   cudaFunction_t kernel;
   driver::Handle module;
-  NVCC_SHIM_TRY(cudaGetFuncBySymbol(&kernel, reference.kernel));
+  NVCC_SHIM_TRY(reference.find_kernel(&kernel, reference.kernel));
   NVCC_SHIM_TRY(driver::FuncGetModule(&module, kernel));
   const cudaError_t error = reference.kind == kSurface
                                 ? driver::ModuleGetSurfRef(handle, module, reference.name)
@@ -259,7 +277,7 @@ cudaError_t get_reference(const Fields** answer, const void* variable, bool is_s
 }  // namespace nvcc_shim
 
 // Emitted even where this file calls none of them, for the project's host files.
-#define NVCC_SHIM_DEFINE extern "C" inline __attribute__((used)) cudaError_t
+#define NVCC_SHIM_DEFINE extern "C" inline __attribute__((used, visibility("default"))) cudaError_t
 
 NVCC_SHIM_DEFINE cudaBindTexture(size_t* offset, const textureReference* reference, const void* data,
                                  const cudaChannelFormatDesc* format, size_t size) {
@@ -364,11 +382,16 @@ NVCC_SHIM_DEFINE cudaBindSurfaceToArray(const surfaceReference* reference, cudaA
 
 static __global__ void nvcc_shim_module_anchor() {}
 
+__attribute__((destructor)) static void nvcc_shim_unregister() {
+  nvcc_shim::forget_references(reinterpret_cast<const void*>(nvcc_shim_module_anchor));
+}
+
 static inline void nvcc_shim_register(const void* variable, const void* name, nvcc_shim::Kind kind) {
   using namespace nvcc_shim;
   const void* const kernel = reinterpret_cast<const void*>(nvcc_shim_module_anchor);
   pthread_mutex_lock(&registry().lock);
-  prepend(registry().references, {nullptr, variable, kernel, static_cast<const char*>(name), kind, nullptr});
+  prepend(registry().references,
+          {nullptr, variable, kernel, cudaGetFuncBySymbol, static_cast<const char*>(name), kind, nullptr});
   pthread_mutex_unlock(&registry().lock);
 }
 

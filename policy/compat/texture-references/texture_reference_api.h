@@ -31,8 +31,8 @@ extern "C" {
 #define NVCC_SHIM_WHOLE_ALLOCATION
 #endif
 
-/* Each program or library binds its own references, as it did with the static runtime. */
-#pragma GCC visibility push(hidden)
+/* A program may bind the references of a library that it links. */
+#pragma GCC visibility push(default)
 
 cudaError_t cudaBindTexture(size_t* offset, const struct textureReference* reference, const void* data,
                             const struct cudaChannelFormatDesc* format,

@@ -6,7 +6,11 @@
 #include <thrust/advance.h>
 #include <thrust/copy.h>
 #include <thrust/count.h>
+#include <thrust/device_delete.h>
+#include <thrust/device_free.h>
+#include <thrust/device_malloc.h>
 #include <thrust/device_malloc_allocator.h>
+#include <thrust/device_new.h>
 #include <thrust/device_ptr.h>
 #include <thrust/distance.h>
 #include <thrust/execution_policy.h>

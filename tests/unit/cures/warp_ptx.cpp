@@ -53,12 +53,29 @@ TEST_CASE("warp PTX: in any mix of statements, just the old instructions change"
   }
 }
 
-TEST_CASE("warp PTX: lock step lowers a target from 7.0 on") {
-  CHECK(cures::in_lock_step("// .target sm_50\n.version 9.0\n.target sm_100f, debug\n").value_or("") ==
+TEST_CASE("warp PTX: an older target takes the place of the one that is named") {
+  CHECK(cures::with_target("// .target sm_50\n.version 9.0\n.target sm_100f, debug\n", "sm_60") ==
         "// .target sm_50\n.version 9.0\n.target sm_60, debug\n");
-  CHECK(cures::in_lock_step(".target sm_70").value_or("") == ".target sm_60");
-  CHECK(!cures::in_lock_step(".target sm_61"));
-  CHECK(!cures::in_lock_step("BC\xc0\xde"));
+  CHECK(cures::with_target("BC\xc0\xde", "sm_60") == "BC\xc0\xde");
+  CHECK_FALSE(
+      has_substring(cures::with_target(".target sm_75\ntanh.approx.f32 \t%f2, %f1;", "sm_60"), "tanh"));
+}
+
+TEST_CASE("warp PTX: an exchange is a volatile store, and then a load from another address with no barrier") {
+  const auto exchanges = [](std::string_view between, std::string_view address = "[%r1+4]") {
+    return cures::exchanges_without_barrier(
+        cat("st.volatile.shared.u32 [%r1], %r2;", between, "ld.volatile.shared.u32 %r3, ", address, ';'));
+  };
+  CHECK(exchanges("add.s32 %r4, %r4, 1;"));
+  CHECK_FALSE(exchanges("", "[%r1]"));
+  CHECK_FALSE(exchanges("bar.warp.sync -1;"));
+  CHECK_FALSE(exchanges("barrier.sync 0;"));
+  CHECK_FALSE(exchanges("ret; } .entry other() { .reg .b32 %r<4>;"));
+}
+
+TEST_CASE("warp PTX: a kernel's own bounds outrank the limit on registers") {
+  CHECK(cures::with_register_limit(".func f() {} .entry a() {{}} .entry b() .maxntid 64 {}", 63) ==
+        ".func f() {} .entry a() .maxnreg 63 {{}} .entry b() .maxntid 64 {}");
 }
 
 TEST_CASE("warp PTX: only a loop that polls makes lock step a must") {

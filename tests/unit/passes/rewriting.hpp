@@ -37,11 +37,11 @@ inline Toolkit cuda(int major, int minor) {
   return toolkit;
 }
 
-/// The defaults with `yaml` laid over them. Threads are left alone unless it says otherwise.
+/// The defaults with `yaml` laid over them. Threads and the era are left alone unless it says otherwise.
 inline Policy policy_of(std::string_view yaml) {
   const Scratch scratch;
-  return load_policy(
-      {assignment_layer("threads=keep", "test"), policy_layer(scratch.write("p.yaml", yaml), "test")});
+  return load_policy({assignment_layer("threads=keep", "test"), assignment_layer("written_for=now", "test"),
+                      policy_layer(scratch.write("p.yaml", yaml), "test")});
 }
 
 /// A machine that a test sets up. A call is a line with spaces between its words, and no quoting.

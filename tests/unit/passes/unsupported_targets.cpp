@@ -155,21 +155,6 @@ TEST_CASE("a GPU that is lost is named, though the toolkit does not know it") {
   CHECK(nvcc.notes() == "warning: no code is left for 10.3");
 }
 
-TEST_CASE("leaving lock-step warps behind is said, of source that may not expect it") {
-  const auto says_so = [](const char* yaml, const std::string& line, int major = 13) {
-    Shim nvcc(yaml, cuda(major, 0));
-    nvcc(line);
-    return has_substring(nvcc.notes(), "lock step");
-  };
-  CHECK(says_so("", "-c k.cu -arch=sm_35"));
-  CHECK(says_so("", "-c k.cu -gencode arch=compute_60,code=sm_80 " + gencodes("90")));
-  CHECK(says_so("targets: {only: 8.6}", "-c k.cu -arch=sm_52", 12));
-  CHECK_FALSE(says_so("", "-c k.cu -arch=sm_35", 12));
-  CHECK_FALSE(says_so("", "-c k.cu " + gencodes("60 70")));
-  CHECK_FALSE(says_so("", "k.o -arch=sm_35"));
-  CHECK_FALSE(says_so("targets: {only: 8.6}", "-c k.cu", 12));
-}
-
 TEST_CASE("a query loses a target that nvcc might refuse") {
   Shim nvcc;
   CHECK(nvcc({{"--version"}, "-arch=sm_20"}) == "--version");

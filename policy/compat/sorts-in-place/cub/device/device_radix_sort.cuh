@@ -3,6 +3,7 @@
 #pragma GCC system_header
 #include_next <cub/device/device_radix_sort.cuh>
 
+#if defined(__CUDACC__) && CUB_VERSION >= 200000
 namespace nvcc_shim {
 
 /// Gives a sort copies of those inputs that it would write to.
@@ -14,12 +15,14 @@ class SortInputs {
 
   template <class T, class... Outputs>
   CUB_RUNTIME_FUNCTION void keep_apart(const T*& input, const Outputs*... outputs) {
-#ifndef __CUDA_ARCH__
     bool is_shared = false;
     for (const bool overlaps :
          {(address(input) < address(outputs + count_) && address(outputs) < address(input + count_))...})
       is_shared |= overlaps;
     if (!is_shared || status != cudaSuccess) return;
+#ifdef __CUDA_ARCH__
+    status = cudaErrorInvalidValue;
+#else
     void*& copy = copies_[copies_[0] != nullptr];
     status = cudaMallocAsync(&copy, count_ * sizeof(T), stream_);
     if (status == cudaSuccess)
@@ -38,7 +41,9 @@ class SortInputs {
   cudaError_t status = cudaSuccess;
 
  private:
-  static size_t address(const void* pointer) { return reinterpret_cast<size_t>(pointer); }
+  CUB_RUNTIME_FUNCTION static size_t address(const void* pointer) {
+    return reinterpret_cast<size_t>(pointer);
+  }
 
   size_t count_;
   cudaStream_t stream_;
@@ -81,3 +86,4 @@ CUB_NAMESPACE_END
 
 #undef DeviceRadixSort
 #define DeviceRadixSort DeviceRadixSortInPlace
+#endif

@@ -2,5 +2,4 @@
 #include <sys/sysctl.h>
 #include <xlocale.h>
 
-constexpr signed char kMask[] = {0xff};
-static_assert(kMask[0] == -1, "");
+extern const signed char kMask[] = {0xff};

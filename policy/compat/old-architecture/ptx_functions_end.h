@@ -1,0 +1,2 @@
+#pragma GCC system_header
+#pragma pop_macro("__CUDA_ARCH__")
