@@ -1,7 +1,5 @@
 #include "command/patterns.hpp"
 
-#include <ranges>
-
 #include "command/nvcc_words.hpp"
 #include "targets/gencode.hpp"
 
@@ -76,7 +74,8 @@ std::optional<Arguments> take_match(const Argument& pattern, const Argument& arg
 
 bool has_match(const Argument& pattern, const Command& command) {
   const Meaning meaning = pattern.option != nullptr ? pattern.option->meaning : Meaning::none;
-  for (const Argument& argument : command.arguments | std::views::reverse) {
+  for (auto next = command.arguments.rbegin(); next != command.arguments.rend(); ++next) {
+    const Argument& argument = *next;
     if (argument.option == pattern.option) {
       if (take_match(pattern, argument)) return true;
     } else if (meaning != Meaning::none && argument.is(meaning) && !command.is_for(kNvcc)) {

@@ -1,6 +1,7 @@
 #include "cures/diagnose.hpp"
 
 #include "cures/table.hpp"
+#include "cures/wording.hpp"
 #include "facts/conditions.hpp"
 
 namespace shim::cures {
@@ -81,8 +82,9 @@ class Diagnosis {
   bool would_hide_a_fault(const Cure& cure) const {
     if (cure.forgives.empty()) return false;
     return std::ranges::any_of(read_diagnostics(output_), [&](const Diagnostic& error) {
-      const auto fits = [&error](const std::string& pattern) {
-        return find_message(pattern, error.line).has_value();
+      const std::string reworded = in_gnu_words(error).value_or("");
+      const auto fits = [&](const std::string& pattern) {
+        return find_message(pattern, error.line) || find_message(pattern, reworded);
       };
       return std::ranges::any_of(cure.forgives, fits) &&
              (std::ranges::none_of(cure.symptoms.messages, fits) || is_declared_by_project(error, call_));

@@ -1,5 +1,6 @@
 #include "cures/table.hpp"
 
+#include <array>
 #include <set>
 
 #include "base/error.hpp"

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 // PTX from source that was written for warps in lock step, as GPUs before 7.0 ran them. Each edit keeps the
 // lines.
 

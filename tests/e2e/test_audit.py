@@ -37,6 +37,7 @@ def wheel(box, name, members):
             archive.write(box.work / member, f"pkg/{member}")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "flags",
     ["-c -Xfatbin -compress-all", "-dc", *(pytest.param(flag, marks=pytest.mark.slow) for flag in ("-c", "-fatbin"))],
@@ -168,6 +169,7 @@ def test_no_jit_demands_a_cubin(box):
     assert notes(failed) == ["k.fatbin: no cubin, only PTX, for 9.0 in 1 of 1 fat binaries"]
 
 
+@pytest.mark.slow
 def test_truncated_files_of_each_kind(box):
     box.stock("-c k.cu -arch=sm_80 -lineinfo --keep")
     box.stock("-c main.cu -arch=sm_80")
@@ -318,6 +320,7 @@ def test_a_zip_bomb_is_refused_by_its_directory(bare):
     assert "unpacks to more than 32 GiB" in bare.run("nvcc-shim audit bomb.whl", 2).stderr
 
 
+@pytest.mark.slow
 def test_a_wheel_with_more_members_than_plain_zip_counts(bare):
     with zipfile.ZipFile(bare.work / "big.whl", "w") as archive:
         for number in range(0x10001):

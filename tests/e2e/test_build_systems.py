@@ -33,6 +33,7 @@ def test_stock_nvcc_refuses_the_projects(box):
     build("make", "-C", "make", "kernel.o")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("way", WAYS_IN)
 def test_make(box, way):
     build = Build(box, way)
@@ -46,6 +47,7 @@ def test_make(box, way):
 QUICK = [("system", "Ninja", "PATH"), ("old", "Unix Makefiles", "CUDA_HOME"), ("new", "Ninja", "run")]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("release", "generator", "way"),
     [
@@ -59,12 +61,14 @@ def test_cmake(box, release, generator, way):
     build_with_cmake(Build(box, way), "cmake", cmake_of(release), "-G", generator, *RESPONSE_FILES)
 
 
+@pytest.mark.slow
 def test_cmake_keeps_the_policy_for_host_files_and_the_mirror_out_of_its_build_tree(box):
     output = build_with_cmake(Build(box, "run", "--policy", "apex"), "cmake", need("cmake"))
     assert "host define" in output
     assert (str(box.root) in runpath(box, "out/app")) == box.toolkit.is_from_wheels
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["old", pytest.param("system", marks=slow), pytest.param("new", marks=slow)])
 def test_cmake_does_not_take_the_policys_targets_for_its_own_default(box, release):
     box.write(
@@ -75,6 +79,7 @@ def test_cmake_does_not_take_the_policys_targets_for_its_own_default(box, releas
     assert f"is {75 if box.toolkit.version >= (13, 0) else 52}." in configured.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("release", "way"),
     [
@@ -90,6 +95,7 @@ def test_legacy_find_cuda(box, release, way):
     build_with_cmake(build, "find_cuda", cmake_of(release), told.get(way, "-Wno-dev"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", [pytest.param(way, marks=[] if way == "run" else slow) for way in WAYS_IN])
 def test_meson(box, way):
     build = Build(box, way, "--policy", "apex")

@@ -75,6 +75,7 @@ def test_a_rebuild_hits_whatever_the_thread_count(ccache):
     assert not list(ccache.root.rglob("*.d"))
 
 
+@pytest.mark.slow
 def test_policy_variables_and_options_files_are_in_the_key(ccache):
     ccache.write("outer.rsp", "-optf inner.rsp")
     for name in ("first", "second"):
@@ -86,6 +87,7 @@ def test_policy_variables_and_options_files_are_in_the_key(ccache):
     assert "third" in symbols(ccache)
 
 
+@pytest.mark.slow
 def test_an_edit_that_only_one_target_sees_is_no_hit(ccache):
     ccache.write("n.cu", '#if __CUDA_ARCH__ == 900\n#include "hopper.h"\n#endif\n')
     ccache.write("hopper.h", "")
@@ -96,6 +98,7 @@ def test_an_edit_that_only_one_target_sees_is_no_hit(ccache):
     assert "edited" in ccache.run(f"nvcc -c n.cu {TWO_TARGETS}", status=None).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["behind", "in front"])
 def test_dc_does_not_get_the_object_of_c(front, way):
     prefix = "ccache " if way == "in front" else "env NVCC_SHIM_POLICY=p.yaml "
@@ -106,6 +109,7 @@ def test_dc_does_not_get_the_object_of_c(front, way):
     assert hits(front) == 2
 
 
+@pytest.mark.slow
 def test_pytorchs_spelling_hits_and_keeps_its_dependency_file(ccache):
     call = f"{COMPILE} --generate-dependencies-with-compile --dependency-output n.o.d -ccbin=gcc"
     call += " --compiler-options \"'-fPIC'\" -Xcompiler -Werror -Xptxas -O3 --expt-relaxed-constexpr"
@@ -118,6 +122,7 @@ def test_pytorchs_spelling_hits_and_keeps_its_dependency_file(ccache):
     assert hits(ccache) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["behind", "in front"])
 def test_another_toolkit_is_no_hit_even_if_ccache_checks_no_compiler(front, way):
     if len({toolkit.version for toolkit in toolkits()}) < 2:
@@ -131,6 +136,7 @@ def test_another_toolkit_is_no_hit_even_if_ccache_checks_no_compiler(front, way)
         assert "v{}_{}".format(*toolkit.version) in symbols(front)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("way", ["run", "mirror", "link"])
 def test_ccache_in_front_follows_the_policy_and_the_variables(front, way):
     front.policy("")
@@ -148,6 +154,7 @@ def test_ccache_in_front_follows_the_policy_and_the_variables(front, way):
     assert hits(front) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", ["", "launcher: ccache"])
 def test_ccache_in_front_sees_what_only_the_host_or_one_target_reads(front, policy):
     """PyTorch and Paddle put it there unasked."""
@@ -205,6 +212,7 @@ def test_a_rule_may_take_the_name_of_a_built_in_change(front):
         assert name in symbols(front)
 
 
+@pytest.mark.slow
 def test_a_ccache_link_named_nvcc_makes_no_loop(ccache):
     (ccache.work / "links").mkdir()
     (ccache.work / "links/nvcc").symlink_to(need("ccache"))
@@ -213,6 +221,7 @@ def test_a_ccache_link_named_nvcc_makes_no_loop(ccache):
     assert hits(ccache) == 1
 
 
+@pytest.mark.slow
 def test_the_explained_command_fills_the_cache_for_the_real_call(ccache):
     explained = ccache.run(f"nvcc-shim --explain -- {COMPILE}").stdout
     assert "launcher: " in explained
@@ -245,6 +254,7 @@ def test_a_missing_launcher_gives_a_plain_compile_and_a_warning(box):
     assert "'sccache'" in note and "not installed" in note and (box.work / "k.o").exists()
 
 
+@pytest.mark.slow
 def test_machines_share_through_redis_and_do_without_it(ccache):
     port = free_port()
     ccache.env["CCACHE_REMOTE_STORAGE"] = f"redis://127.0.0.1:{port}"
@@ -269,6 +279,7 @@ def sccache_counts(box):
     return [sum(counts[kind]["counts"].values()) for kind in ("cache_hits", "cache_misses")]
 
 
+@pytest.mark.slow
 def test_sccache_hits_whatever_the_thread_count_and_follows_the_variables(sccache):
     call = f"nvcc -c n.cu -o n.o {TWO_TARGETS}"
     sccache.run(call)
@@ -279,6 +290,7 @@ def test_sccache_hits_whatever_the_thread_count_and_follows_the_variables(sccach
     assert "other" in symbols(sccache) and is_relocatable(sccache)
 
 
+@pytest.mark.slow
 def test_sccache_in_front_follows_the_policy(sccache):
     for name in ("first", "second"):
         sccache.policy(f"defines: [NAME={name}]")
@@ -291,6 +303,7 @@ def test_sccache_in_front_of_a_caught_host_compiler_follows_the_policy(sccache):
     assert sccache_counts(sccache)[0] == 1
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("way", ["nvcc-shim run --", ""])
 def test_sccache_in_front_lets_the_warning_of_lost_gpus_through(sccache, way):
     sccache.policy("targets: {unsupported: drop}")

@@ -206,6 +206,7 @@ def test_cmake_finds_thrust_and_nvtx_where_they_were(cuda13, release):
     assert runpath(box, "out/app") == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["system", pytest.param("new", marks=slow)])
 def test_cmakes_native_is_the_policys_where_there_is_no_gpu(box, release):
     if shutil.which("nvidia-smi"):

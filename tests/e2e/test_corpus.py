@@ -92,6 +92,7 @@ def unoptimised(tmp_path_factory):
     return build_on_cuda13(tmp_path_factory, ptx, "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CUDA_FLAGS=-Xcicc -O0")
 
 
+@pytest.mark.slow
 def test_stock_cuda13_rejects_the_targets(cuda13):
     if cuda13.toolkit.is_from_wheels:
         pytest.skip("needs a toolkit that CMake accepts without the shim")
@@ -99,6 +100,7 @@ def test_stock_cuda13_rejects_the_targets(cuda13):
     assert "Unsupported gpu architecture 'compute_60'" in stock.build("rms_norm_forward", status=1).stdout
 
 
+@pytest.mark.slow
 def test_the_headers_need_the_policys_define(cuda13):
     no_policy = Corpus(cuda13, wrapper=["nvcc-shim", "run", "--"])
     assert "FUSED_FP32_ACCUMULATION is not defined" in no_policy.build("rms_norm_forward", status=1).stdout

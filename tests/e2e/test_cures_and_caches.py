@@ -6,6 +6,7 @@ from sandbox import need
 OLD = "#include <cuda_runtime.h>\nint wait_for_gpu() { return cudaThreadSynchronize() + VALUE; }\n"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("settings", "command"),
     [

@@ -56,6 +56,7 @@ def copy_of_toolkit(box):
     return root
 
 
+@pytest.mark.sampled
 def test_a_sound_machine(each):
     result = each.run("nvcc-shim doctor")
     assert re.search(r"^ok +toolkit +CUDA {}\.{} ".format(*each.toolkit.version), result.stdout, re.MULTILINE)
@@ -222,6 +223,7 @@ def test_what_only_the_compile_shows(box):
     assert_says(doctor(box, "", TMPDIR="/gone")["compile"], "fault: .*=> set TMPDIR")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("status", "version", "gpu", "arguments", "expected"),
     [

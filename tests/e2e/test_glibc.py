@@ -23,6 +23,7 @@ def overlays(box, arguments, **options):
     return [change for change in box.explain(arguments, **options)["changes"] if "glibc" in change["reason"]]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("way", ["-isystem", "-Xcompiler -isystem -Xcompiler", "CPLUS_INCLUDE_PATH", "compiler"])
 def test_the_clash_is_cured_however_the_headers_are_reached(box, way):
     glibc = newer_glibc(box)
@@ -37,6 +38,7 @@ def test_the_clash_is_cured_however_the_headers_are_reached(box, way):
     assert box.run(f"nvcc -c math.cu -arch=sm_80 {flags}").stderr == ""
 
 
+@pytest.mark.sampled
 def test_real_headers_get_an_overlay_exactly_where_stock_nvcc_fails(each):
     headers = need_path("TEST_GLIBC") / "usr/include"
     flags = f"-arch=sm_80 -ccbin /usr/bin/g++ -isystem {next(headers.glob('*-linux-gnu'))} -isystem {headers}"

@@ -36,6 +36,7 @@ def test_a_default_that_is_too_new_gives_way(box):
     box.run("./app")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["system", *(pytest.param(one, marks=pytest.mark.slow) for one in ("old", "new"))])
 def test_cmake_links_with_the_libstdcxx_of_a_default_that_is_too_new(box, release):
     gcc16_by_default(box)
@@ -46,6 +47,7 @@ def test_cmake_links_with_the_libstdcxx_of_a_default_that_is_too_new(box, releas
     build_with_cmake(build, "cmake", cmake_of(release))
 
 
+@pytest.mark.slow
 def test_allowing_an_unsupported_compiler_does_not_save_one_that_fails(cuda13):
     if cuda13.toolkit.version != (13, 0):
         pytest.skip("GCC 16 is known to fail on CUDA 13.0")
@@ -77,6 +79,7 @@ def test_the_limit_is_the_one_that_the_toolkit_enforces(each, family, macro):
         assert bool(notes(each.run(f"nvcc --dryrun {call}"))) == is_refused
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "name", ["g++-{}", "g++{}", "cuda-g++", "x86_64-redhat-linux-g++-{}", "x86_64-conda-linux-gnu-g++"]
 )

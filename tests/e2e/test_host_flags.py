@@ -80,11 +80,13 @@ def build_hardened(box, distro, habit):
     assert ("SHSTK" in readelf(box, "-n", "greeter.o")) == ("-fcf-protection" in compile_flags)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("distro", DISTROS)
 def test_a_distros_flags_work_and_its_hardening_stays(each, distro):
     build_hardened(each, distro, "bare")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("habit", ["forwarded", "wrapped"])
 @pytest.mark.parametrize(
     "distro", [pytest.param(name, marks=[] if name == "fedora" else pytest.mark.slow) for name in DISTROS]
@@ -126,6 +128,7 @@ def test_ldflags_put_whole_into_an_option(box, option):
     assert re.search(r"\[\$\{ORIGIN\}\].*NOW", readelf(box, "-d", "lib.so"), re.DOTALL)
 
 
+@pytest.mark.slow
 def test_host_lto_links(box):
     call = "k.cu main.cu -o app -arch=sm_80 -Xcompiler -flto"
     assert "fatbinData" in box.stock(call, status=None).stderr

@@ -115,6 +115,7 @@ def test_a_compile_goes_on_where_the_library_cannot_be_written(box):
     assert seen(box) == []
 
 
+@pytest.mark.slow
 def test_each_toolkits_cicc_asks_and_gives_the_same_code(each):
     each.write("k.cu", f"int anchor;\n{SLOW_KERNEL}")
     call = each.start(f"nvcc -fatbin k.cu {TWO_TARGETS} -o ours")

@@ -94,6 +94,7 @@ def test_each_layout_gets_a_whole_cuda_home(box, lay_out):
     assert_is_a_whole_cuda_home(relaid(box, lay_out))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lay_out", "way"),
     [

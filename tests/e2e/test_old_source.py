@@ -180,6 +180,7 @@ def test_the_users_own_error_draws_no_cure(old, source, flags):
     assert cures_of(build(old, f"g++ {flags} -I$INCLUDE -c t.cpp", status=1)) == set()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("compiler", ["g++", "nvcc -x cu"])
 def test_cxx03_is_for_the_file_that_needs_it(old, compiler):
     result = build(old, f"{compiler} -c cxx03.cpp")
@@ -201,6 +202,7 @@ def test_pointer_attributes_are_those_of_cuda_10(old):
     ]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("compiler", ["g++ -std=c++03 -Wall -Werror", "clang++ -std=c++17", "nvcc -x cu"])
 def test_the_helpers_of_the_samples_work(old, compiler):
     need("clang++")
@@ -279,6 +281,7 @@ def test_an_older_warning_stays_an_error(old):
     assert "unused" in build(old, "g++ -Wall -Werror -c t.cpp", status=1).stderr
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("compiler", ["g++", "nvcc -x cu"])
 def test_the_toolkits_cub_comes_before_a_bundled_one(old, compiler):
     old.write("bundled/cub/version.cuh", "#error bundled\n")
@@ -288,6 +291,7 @@ def test_the_toolkits_cub_comes_before_a_bundled_one(old, compiler):
     assert cures_of(build(old, f"{compiler} -Ibundled -I$INCLUDE -c t.cpp", status=1)) == set()
 
 
+@pytest.mark.slow
 def test_libraries_that_are_gone_are_replaced(old):
     for part in ["al", "cc", "dei", "f", "g", "m", "st", "su", "tc"]:
         old.run(f"ar rc libnppi{part}.a" + (" cudart.o" if part == "g" else ""))
@@ -304,6 +308,7 @@ def test_a_library_before_its_user_is_named_again(old):
     assert cures_of(build(old, "gcc w.c -lm -o app", status=1)) == set()
 
 
+@pytest.mark.slow
 def test_a_c_compiler_links_cuda_objects(old):
     build(old, "nvcc -c main.cu; gcc main.o -L$CUDA_HOME/lib64 -lcudart_static -o app")
     assert cures_of(build(old, "g++ main.o -o app")) == {"runtime-library"}
@@ -336,6 +341,7 @@ def test_what_has_no_cure_gets_advice(old, source, flags, words):
     assert all(word in advice for word in words), advice
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("linker", ["bfd", "lld"])
 def test_a_kernel_of_another_file_gets_advice(old, linker):
     need(f"ld.{linker}")
@@ -362,6 +368,7 @@ def test_cures_are_listed_and_a_wrong_name_is_refused(old):
         assert re.search(r"policy.yaml:1: .*did you mean 'thread-functions'", old.run(command, status=2).stderr)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("program", ["runtime", pytest.param("cccl", marks=pytest.mark.slow)])
 def test_the_gpu_programs_build(each, program):
     shutil.copytree(LEGACY, each.work, dirs_exist_ok=True)
@@ -396,6 +403,7 @@ def test_an_undeclared_sparse_routine_in_c_gets_advice_that_works(old):
     build(old, script, "--set compat=[auto,sparse-routines]", env={"FLAGS": STRICT})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("copy", ["#error bundled", "#define CUB_VERSION 100800"], ids=["cccl-first", "toolkit-cub"])
 def test_a_sort_keeps_its_input_apart_where_the_toolkits_cub_replaces_a_bundled_one(old, copy):
     old.write("bundled/cub/version.cuh", f"{copy}\n")
@@ -414,6 +422,7 @@ namespace cub { enum { kIsOwn = 1 }; }
 """
 
 
+@pytest.mark.slow
 def test_a_cub_that_is_included_by_its_path_is_kept_unless_the_file_uses_thrust(each):
     each.write("bundled/cub/cub.cuh", OLD_CUB)
     each.write("t.cu", '#include "bundled/cub/cub.cuh"\nstatic_assert(cub::kIsOwn, "");\n')

@@ -110,6 +110,7 @@ def test_cuda13_compat_shows_cccl_to_host_files_that_the_shim_does_not_see(cuda1
     cuda13.run(f"nvcc-shim run --set intercept=off --policy cuda13-compat -- {host}")
 
 
+@pytest.mark.slow
 def test_cuda13_compat_restores_the_linkage_of_kernels(cuda13):
     cuda13.write(
         "defines.cu",

@@ -83,6 +83,7 @@ def test_the_dialect_follows_the_headers(box, compiler, needed, value):
     assert f"is {value}" in box.run(f"nvcc-shim run -- {compiler} -std=c++14 -E e.cpp").stdout
 
 
+@pytest.mark.slow
 def test_a_distros_hardening_reaches_the_host_code_of_an_extension(box):
     box.write(
         "e.cu",

@@ -37,6 +37,7 @@ def use_of(kind, name):
     return f"#if {1 if '::' in name else f'!defined({name})'}\nusing ::{name};\n#endif\n"
 
 
+@pytest.mark.slow
 def test_each_removed_name_is_restored_or_has_advice(cuda13):
     removed = [entry for entry in listed() if entry[0] != "member"]
     assert len(removed) > 1000

@@ -32,12 +32,14 @@ def value_of(option, argv):
     return words[words.index(option) + 1]
 
 
+@pytest.mark.sampled
 def test_an_object_is_the_same_twice_and_nothing_is_left_beside_it(each):
     first, second = outputs_of_two_runs(each, "-c -g k.cu")
     assert first == second
     assert sorted(path.name for path in each.work.iterdir()) == ["k.cu", "main.cu", "on.yaml", "out"]
 
 
+@pytest.mark.slow
 def test_a_device_link_differs_by_default_and_not_under_the_policy(box):
     box.run("nvcc -dc k.cu")
     first, second = outputs_of_two_runs(box, "-dlink -g k.o", env=None)
@@ -46,6 +48,7 @@ def test_a_device_link_differs_by_default_and_not_under_the_policy(box):
     assert first == second
 
 
+@pytest.mark.slow
 def test_compiling_and_linking_in_one_call(cuda13):
     cuda13.write("hidden.cu", HIDDEN)
     first, second = outputs_of_two_runs(cuda13, "-g -rdc=true -shared -Xcompiler -fPIC hidden.cu")

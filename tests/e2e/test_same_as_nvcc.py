@@ -41,6 +41,7 @@ def random_call(box, dice):
     return words, {name: " ".join(options) for name, options in places.items()}
 
 
+@pytest.mark.sampled
 def test_random_calls_take_the_same_steps(each):
     dice = random.Random(2026)
     each.write("k.h", "")
@@ -54,6 +55,7 @@ def test_random_calls_take_the_same_steps(each):
     assert valid >= 50
 
 
+@pytest.mark.sampled
 def test_the_object_and_its_dependency_file_are_the_same(each):
     # Without the last options, temporary names make any two runs differ.
     call = "-c k.cu -g -MD -MF k.d -arch=sm_80 -gencode arch=compute_90,code=sm_90 --objdir-as-tempdir"
@@ -66,6 +68,7 @@ def test_the_object_and_its_dependency_file_are_the_same(each):
     assert [path.read_bytes() for path in outputs] == expected
 
 
+@pytest.mark.sampled
 def test_threads_leave_no_trace_in_device_code(each):
     call = "-fatbin k.cu -arch=sm_80 -gencode arch=compute_90,code=sm_90"
     each.stock(f"{call} -o stock")

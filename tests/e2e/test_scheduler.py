@@ -145,6 +145,7 @@ def test_host_compiles_under_run_count(fake):
     assert (call["file"], call["compiler"]) == ("host.c", "host") and call["waited_seconds"] > 0
 
 
+@pytest.mark.slow
 def test_a_call_that_waits_long_for_memory_says_why_and_sleeps_meanwhile(opaque):
     opaque.policy("memory: 100M")
     first = start_compile(opaque, "first", UNTIL="go")
@@ -266,6 +267,7 @@ def test_a_killed_nvcc_runs_once_more(box):
     assert started(box) == ["a", "a"]
 
 
+@pytest.mark.slow
 def test_the_real_nvcc_recovers_from_a_killed_step(box):
     box.run("nvcc --dryrun -c k.cu")  # the shim's probes may run cicc too
     box.write("k.cu", SLOW_KERNEL)
@@ -275,6 +277,7 @@ def test_the_real_nvcc_recovers_from_a_killed_step(box):
     assert (box.work / "k.o").stat().st_size > 0
 
 
+@pytest.mark.sampled
 def test_each_toolkits_steps_come_through_and_give_the_same_device_code(each):
     each.write("k.cu", "int anchor;\n__global__ void k(float* x) { x[threadIdx.x] += 1; }\n")
     each.run(f"nvcc -fatbin k.cu {TWO_TARGETS} -o ours", env={"NVCC_SHIM_CORES": 2})

@@ -42,6 +42,7 @@ def assert_compiles_quietly(box, prefix="", **options):
     assert events(box)[-1].startswith("end")
 
 
+@pytest.mark.slow
 def test_two_hundred_calls_killed_at_random(fake):
     dice = random.Random(4)
     fake.policy("{memory: 8G, quiet: true}")

@@ -36,6 +36,7 @@ def test_nvcc_accepts_what_becomes_of_random_lists(each):
     check_random_lists(each, 80, "--dryrun -c")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("count", [4, pytest.param(60, marks=pytest.mark.slow)])
 def test_ptxas_accepts_it_too(each, count):
     check_random_lists(each, count, "-fatbin")

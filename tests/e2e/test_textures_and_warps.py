@@ -45,6 +45,7 @@ def ptx_of(box, arguments, **options):
     return (box.work / "out").read_text(errors="replace"), result
 
 
+@pytest.mark.sampled
 def test_the_driver_gets_each_binding_and_mode(each):
     cured(each, f"nvcc {OLD} -std=c++11 -cudart none -w textures/host_side.cu textures/stand_in.cpp -o app")
     assert each.run("./app").stdout == "right\n"
