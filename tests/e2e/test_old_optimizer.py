@@ -14,6 +14,7 @@ int main() { int values[3]; count(values, 3); printf("%d\\n", values[2]); return
 """
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("compiler", ["g++ -x c++", "nvcc"])
 @pytest.mark.parametrize(
     ("cure", "source"), [("loose-aliasing", ALIASING), ("missing-returns", NO_RETURN)], ids=["aliasing", "return"]
