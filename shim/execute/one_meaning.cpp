@@ -104,7 +104,7 @@ class Link {
     const auto status = facts_.status_of(path);
     if (!status || !status->is_plain) return;
     const fs::path real = os::real_path(path);
-    const auto look_up = [&](std::string name, std::string_view content, std::string key) {
+    const auto look_up = [&](std::string name, std::string_view content, const std::string& key) {
       Part part{std::move(name), content, key, find_product(key, real)};
       if (part.product) follow_to(*part.product, real, facts_);
       return part;

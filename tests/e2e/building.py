@@ -57,7 +57,8 @@ def assert_runs_without_mirrors(box, program):
     libraries = [Path(folder) for folder in re.findall(r'-L([^" \n]+)', settings) if not folder.endswith("stubs")]
     path = ":".join(f"{folder}:{folder.parent}/lib" for folder in libraries)
     output = box.run([program], env={"LD_LIBRARY_PATH": path}).stdout
-    assert f"targets {box.toolkit.lowest}0\nruntime cudaSuccess\n" in output
+    assert "targets 350\nruntime cudaSuccess\n" in output  # the source sees the target that it was written for
+    box.run([SHIM, "audit", "--require", f"sm_{box.toolkit.lowest}", program])
     return output
 
 

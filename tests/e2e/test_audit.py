@@ -56,6 +56,7 @@ def test_images_are_those_that_cuobjdump_lists(each, flags):
     assert dumped == targets or each.toolkit.version < (12, 8) and dumped < targets  # it lists no LTO code of 12.0
 
 
+@pytest.mark.sampled
 def test_bare_cubins_and_ptx(each):
     since = {"80": (11, 0), "90a": (12, 0), "100": (12, 8), "120a": (12, 8)}
     for arch in (arch for arch in since if each.toolkit.version >= since[arch]):
@@ -65,6 +66,7 @@ def test_bare_cubins_and_ptx(each):
         assert (files["k.cubin"]["images"], files["k.ptx"]["images"]) == ([f"sm_{arch}"], [f"compute_{arch}"])
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("flags", ["", "-Xfatbin -compress-all"])
 def test_the_link_stub_for_the_default_target_serves_nothing(each, flags):
     each.stock(f"-c main.cu {gencode('sm_80')} {flags}")
@@ -73,6 +75,7 @@ def test_the_link_stub_for_the_default_target_serves_nothing(each, flags):
     assert served == {"7.5": "none", "8.0": "native", "8.6": "native", "9.0": "none"}
 
 
+@pytest.mark.slow
 def test_separate_compilation_is_judged_by_the_device_link(each):
     each.stock(f"-dc main.cu {gencode('sm_75', 'sm_80', 'compute_80')}")
     each.stock("-dlink main.o -arch=sm_80 -o link.o")
@@ -83,6 +86,7 @@ def test_separate_compilation_is_judged_by_the_device_link(each):
     assert files["app"]["serves"] == files["linked.a"]["serves"] == {"7.5": "none", "8.0": "native", "9.0": "jit"}
 
 
+@pytest.mark.slow
 def test_libraries_wheels_and_directories(box):
     """As in Apex: one extension has no code for 7.5."""
     box.write("hopper.cu", "__global__ void h() {}\n")

@@ -53,6 +53,7 @@ def widths(box):
     return box.run("out/app", status=None).returncode
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("release", "generator"),
     [("system", "Ninja"), *(pytest.param(name, "Unix Makefiles", marks=slow) for name in ("old", "new"))],
@@ -82,6 +83,7 @@ def test_a_cmake_tree_rebuilds_what_a_policy_changes_and_nothing_else(box, relea
     assert compiled(box.run(another_mirror)) == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("release", ["old", "system", "new"])
 def test_cmakes_makefiles_follow_both_headers_and_the_policy(box, release):
     cmake = cmake_of(release)

@@ -88,8 +88,8 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="module")
 def unoptimised(tmp_path_factory):
     """Every source and every warning, for the one target that has all the code."""
-    ptx = "-DKERNELS_GENCODE=-gencode arch=compute_90,code=compute_90"
-    return build_on_cuda13(tmp_path_factory, ptx, "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CUDA_FLAGS=-Xcicc -O0")
+    options = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CUDA_FLAGS=-Xcicc -O0 -Xptxas -O0"]
+    return build_on_cuda13(tmp_path_factory, "-DKERNELS_GENCODE=-gencode arch=compute_90,code=sm_90", *options)
 
 
 @pytest.mark.slow

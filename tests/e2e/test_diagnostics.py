@@ -22,6 +22,7 @@ LINKS = {  # the words of the link, and what its note names
 }
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("linker", ["gold", "lld", "mold"])
 def test_a_link_is_cured_with_every_linker(cuda13, linker):
     need(f"ld.{linker}")

@@ -92,6 +92,7 @@ def test_an_nvcc_that_does_not_start(bare):
     assert_says(doctor(bare, "--toolkit broken/nvcc")["toolkit"], "fault: .*does not answer.*libfoo")
 
 
+@pytest.mark.slow
 def test_a_toolkit_with_missing_or_mixed_parts(box):
     root = copy_of_toolkit(box)
     (root / "nvvm/bin/cicc").unlink()
@@ -167,6 +168,7 @@ def test_gcc_without_its_cxx_part(box):
     assert_says(doctor(box, "--set host.compiler=keep")["compiler"], r"fault: .*cc1plus.*=> install g\+\+")
 
 
+@pytest.mark.slow
 def test_a_glibc_whose_math_clashes(box):
     if box.toolkit.version >= (13, 2):
         pytest.skip("needs a toolkit that does not expect glibc's rsqrt")

@@ -76,6 +76,7 @@ def test_old_targets_keep_lock_step_and_say_so_once(cuda13):
     assert "warning" not in result.stderr
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("barrier", "flags", "target"),
     [("", "", "sm_60"), ("__syncwarp()", "", "sm_75"), ("", "-arch=sm_75", "sm_75"), ("__nanosleep(1)", "", "sm_75")],

@@ -28,6 +28,7 @@ def posing_as(box, name, macro, major):
     return box.script(name, f'exec {real} -w -U{macro} -D{macro}={major} "$@"')
 
 
+@pytest.mark.slow
 def test_a_default_that_is_too_new_gives_way(box):
     gcc16_by_default(box)
     assert "unsupported GNU version" in box.stock("-c k.cu", status=1).stderr
@@ -69,6 +70,7 @@ def limit_of(box, family):
     return int(re.search(rf"{family} up to (\d+)", note)[1])
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("family", "macro"), [("GCC", "__GNUC__"), ("Clang", "__clang_major__")])
 def test_the_limit_is_the_one_that_the_toolkit_enforces(each, family, macro):
     limit = limit_of(each, family)

@@ -36,6 +36,7 @@ def cures_of(result):
     return set(listed[1].split(", ")) if listed else set()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("streams", ["", "-DCUDA_API_PER_THREAD_DEFAULT_STREAM"], ids=["legacy", "per-thread"])
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_old_calls_reach_the_new_functions(old, compiler, streams):
@@ -61,6 +62,7 @@ def test_what_cuda_12_changed_is_cured_there(cuda12):
     assert cures_of(build(cuda12, "nvcc -c t.c && nvcc -x cu -c t.c")) == {"new-arguments", "renamed-names"}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_properties_are_true_in_the_file_that_fills_them(old, compiler):
     need(compiler.split()[0])
@@ -70,6 +72,7 @@ def test_properties_are_true_in_the_file_that_fills_them(old, compiler):
     assert old.run("./app 2").stdout == "right\n"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("fills", ["", "-DFILLS"])
 @pytest.mark.parametrize("link", [f"-fuse-ld={name}" for name in LINKERS] + ["-flto -O2", "-Wl,--gc-sections"])
 def test_properties_are_true_where_an_uncured_file_fills_them(old, link, fills):
@@ -81,6 +84,7 @@ def test_properties_are_true_where_an_uncured_file_fills_them(old, link, fills):
     assert old.run("./app 3").stdout == "right\n"
 
 
+@pytest.mark.slow
 def test_properties_are_true_through_a_bare_nvcc(old):
     old.run(["sh", "-ec", "gcc -I$INCLUDE -c describe.c"])
     old.run(f"nvcc {STRICT_NVCC} -x cu -dc properties.c")
@@ -123,6 +127,7 @@ def test_a_program_fills_the_properties_that_its_library_reads(old):
     assert old.run("./app 2").stdout == "right\n"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("compiler", ["g++", "clang++", "nvcc -x cu"])
 def test_a_helper_that_nobody_calls_needs_no_help_in_the_link(old, compiler):
     helper = "inline int rate() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); return p.clockRate; }"
@@ -153,7 +158,13 @@ def header_of(name):
     return cures.split(), compiler
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in (LEGACY / "api/cured").iterdir()))
+def case_of(path):
+    """A few of the toolkit's headers take seconds to read, in each attempt."""
+    is_heavy = re.search(r"#include [<\"](thrust|cub|cuda/|cooperative)", path.read_text())
+    return pytest.param(path.name, marks=[pytest.mark.slow] if is_heavy else [])
+
+
+@pytest.mark.parametrize("name", [case_of(path) for path in sorted((LEGACY / "api/cured").iterdir())])
 def test_a_source_gets_the_cures_that_it_needs(old, name):
     cures, compiler = header_of(name)
     result = build(old, f"{compiler} -I$INCLUDE -c cured/{name}")
@@ -322,6 +333,7 @@ def test_a_cure_gets_past_a_precompiled_header(old):
     build(old, "g++ -I$INCLUDE -x c++-header all.h; g++ -I$INCLUDE -include all.h -c t.cpp")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("source", "flags", "words"),
     [

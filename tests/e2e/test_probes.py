@@ -80,6 +80,7 @@ def test_a_compiler_that_failed_to_answer_is_asked_again(box, question):
     assert re.search(r"GCC 99 .* -> GCC", box.run(f"nvcc --dryrun -c k.cu -ccbin {gxx}").stderr)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "failure", ["kill -KILL $$", "echo cc1plus: out of memory >&2; exit 1"], ids=["killed", "status"]
 )

@@ -213,6 +213,7 @@ def last_line_of_build(box, source, setup):
 PLAIN = "setup(name='ops', ext_modules=[Extension('m', ['m.cpp'])])"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("source", "setup", "parts"),
     [

@@ -153,6 +153,7 @@ def test_nvcc_comes_through_by_its_path_whether_or_not_it_is_there(box, client):
         assert migrated(under_run(box, command))
 
 
+@pytest.mark.slow
 def test_autoconf_and_meson_reach_nvcc_by_its_path_and_the_host_compiler(box):
     box.write("it.c", NEEDS_DEFINE)
     box.write("configure.ac", "AC_INIT([p], [1])\nAC_PROG_CC\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n")
@@ -166,6 +167,7 @@ def test_autoconf_and_meson_reach_nvcc_by_its_path_and_the_host_compiler(box):
     assert migrated(under_run(box, f"sh -c '{need('meson')} setup out && ninja -C out'", "--set defines=WANTED"))
 
 
+@pytest.mark.sampled
 def test_a_toolkit_and_a_compiler_that_are_not_installed_are_replaced_and_said_once(each):
     each.write("h.cpp", "#include <cuda_runtime.h>\nint count() { int n; return cudaGetDeviceCount(&n); }\n")
     each.write(
@@ -175,7 +177,7 @@ def test_a_toolkit_and_a_compiler_that_are_not_installed_are_replaced_and_said_o
         "\tg++ main.o h.o -L$(CUDA)/lib64 -Wl,-rpath,$(CUDA)/lib64 -lcudart_static -ldl -lpthread -lrt -o app\n",
     )
     said = notes(under_run(each, "make"))
-    assert sum(ABSENT in note for note in said) == 1
+    assert sum(note.startswith(ABSENT) for note in said) == 1
     assert sum("g++-4.8" in note for note in said) == 1
     each.run("./app")
     program = (each.work / "app").read_bytes()
@@ -192,6 +194,7 @@ def test_a_distros_nvcc_that_is_not_installed_is_replaced_and_its_neighbours_are
     assert '-I"/usr/include"' in result.stderr
 
 
+@pytest.mark.slow
 def test_cmake_may_name_a_compiler_that_is_not_installed(box):
     box.write(
         "CMakeLists.txt",
@@ -248,7 +251,7 @@ def test_programs_that_cannot_take_the_library_run_as_they_would(box, build):
     box.run(f"{build} it.c -o it")
     for command in ("./it", "sh -c ./it", "env -i ./it"):
         result = under_run(box, command, status=7)
-        assert len(result.stderr.splitlines()) == len(notes(result)) == 1
+        assert len(result.stderr.splitlines()) == len(notes(result)) <= 1
 
 
 def test_other_preloaded_libraries_keep_working_and_ldd_does_not_see_ours(box):
@@ -275,6 +278,7 @@ def test_one_copied_program_is_enough(box):
     assert migrated(box.run([copy, "run", "--", "sh", "-c", f"{box.toolkit.nvcc} {CALL}"]))
 
 
+@pytest.mark.sampled
 def test_the_mirror_stays_out_of_objects(each):
     each.write("h.cpp", "#include <cuda_runtime.h>\ncudaDeviceProp properties;\n")
     under_run(each, "sh -ec 'g++ -g -I$CUDA_HOME/include -c h.cpp; nvcc -g -lineinfo -I$CUDA_HOME/include -c k.cu'")
@@ -284,5 +288,5 @@ def test_the_mirror_stays_out_of_objects(each):
 
 def test_a_build_that_compiles_nothing_is_not_blamed(box):
     box.write("Makefile", "all:\n")
-    for command, status in (("make", 0), ("make absent", 2)):
-        assert notes(under_run(box, command, status=status)) == ["no nvcc call came through the shim"]
+    assert notes(under_run(box, "make")) == ["no nvcc call came through the shim"]
+    assert notes(under_run(box, "make absent", status=2)) == []

@@ -56,6 +56,7 @@ def test_each_removed_name_is_restored_or_has_advice(cuda13):
     assert [name for _, name in removed if name not in restored - absent and not is_answered_by(advice, name)] == []
 
 
+@pytest.mark.slow
 def test_each_removed_member_of_a_class_has_advice(cuda13):
     members = [name.rpartition("::") for kind, name in listed() if kind == "member"]
     assert len(members) > 30

@@ -64,7 +64,7 @@ def test_a_real_build_is_summed_up_and_reported(box):
     assert (build["command"], build["status"], call["file"]) == ("sh build.sh", 0, "main.cu")
     assert 0 < call["seconds"] <= build["seconds"] and call["cpu_seconds"] > 0
     assert 30 << 20 < call["peak_bytes"] <= build["peak_bytes"] < 2 << 30
-    assert [change["rule"] for change in build["changes"]] == ["targets.unsupported"]
+    assert {change["rule"] for change in build["changes"]} == {"targets.unsupported", "compat"}
 
     kinds = [step["step"] for step in build["longest_chain"]["steps"]]
     assert sorted(kinds) == ["cicc", "cudafe++", "host", "preprocess", "ptxas"]

@@ -101,6 +101,7 @@ def test_an_options_file_that_is_a_pipe_is_not_used_up(box):
 
 def test_odd_arguments_arrive_as_they_came_beside_a_change(box):
     box.fake_nvcc(f'exec {sys.executable} -c "import json, sys; print(json.dumps(sys.argv[1:]))" "$@"')
+    box.policy("written_for: now")
     odd = ["", "a b.o", "it's.o", '-DQ="x y"', "$HOME", "`id`", "*", "line\nbreak", os.fsdecode(b"\xff\xe9.o")]
     result = box.run(["nvcc", "-c", "k.cu", "-arch=sm_35", *odd])
     assert json.loads(result.stdout) == ["-c", "k.cu", f"-arch=sm_{box.toolkit.lowest}", *odd]

@@ -83,6 +83,7 @@ def test_the_longest_chain_goes_first(fake):
     assert first_steps["long.cu"] < first_steps["short.cu"]
 
 
+@pytest.mark.slow
 def test_short_files_go_first_in_the_directory_that_is_nearest_to_its_end(fake):
     fake.env["NVCC_SHIM_CORES"] = 2
     (fake.work / "other").mkdir()
@@ -121,6 +122,7 @@ def test_unseen_files_start_with_care_and_light_ones_are_remembered(opaque):
     release(opaque, calls)
 
 
+@pytest.mark.slow
 def test_steps_that_outgrow_the_budget_make_way_and_start_again(fake):
     fake.policy("memory: 400M")
     said = compile_together(fake, "a", HOLD=150, FOR=1.5, TARGETS="75 80 90", FIRST="echo said >&2")

@@ -89,6 +89,7 @@ def test_the_callers_own_processes_survive_a_failed_compile(fake):
     assert (fake.work / "log").read_text() == "broken\n"
 
 
+@pytest.mark.slow
 def test_a_stopped_or_blocked_step_holds_nobody_up(fake):
     fake.policy("{memory: 64M, quiet: true}")
     fake.env["NVCC_SHIM_CORES"] = 1
@@ -142,7 +143,7 @@ def test_a_queue_that_is_damaged_in_use_costs_no_compile(fake, content):
 def test_corrupt_state_is_harmless(fake):
     dice = random.Random(1)
     files = state_files(fake)
-    assert len(files) == 3
+    assert len(files) == 4
     for path in files:
         path.write_bytes(dice.randbytes(1 << 20))
     assert_compiles_quietly(fake)
@@ -162,6 +163,7 @@ def test_directories_that_cannot_be_made_are_harmless(fake):
     assert_compiles_quietly(fake, env={"XDG_STATE_HOME": nowhere, "NVCC_SHIM_RUNTIME_DIR": nowhere})
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("outside", "inside"), [("ulimit -t 1;", ""), ("", "ulimit -t 1;"), ("ulimit -St 1;", "")])
 def test_a_step_that_meets_its_limit_of_cpu_time_is_not_run_again(fake, outside, inside):
     spin = {"FIRST": f"ulimit -c 0; {inside} while :; do :; done"}

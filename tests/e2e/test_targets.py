@@ -32,6 +32,7 @@ def check_random_lists(box, count, option):
     assert built > count * 0.7
 
 
+@pytest.mark.slow
 def test_nvcc_accepts_what_becomes_of_random_lists(each):
     check_random_lists(each, 80, "--dryrun -c")
 
@@ -42,6 +43,7 @@ def test_ptxas_accepts_it_too(each, count):
     check_random_lists(each, count, "-fatbin")
 
 
+@pytest.mark.slow
 def test_a_stale_separable_build_compiles_links_and_runs(cuda13):
     box = cuda13
     assert "Unsupported gpu architecture" in box.stock(f"-dc k.cu {STALE}", status=1).stderr
@@ -67,6 +69,7 @@ def test_cuobjdump_finds_the_migrated_code(cuda12):
     assert sorted(re.findall(r"sm_\d+\.\w+", listing)) == ["sm_50.cubin", "sm_50.ptx", "sm_80.cubin"]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "call",
     ["-cubin k.cu -arch=sm_35", "-ptx k.cu -arch=compute_35", "-E k.cu -arch=sm_35", "-c h.cpp -arch=sm_35",

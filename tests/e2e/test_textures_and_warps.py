@@ -51,6 +51,7 @@ def test_the_driver_gets_each_binding_and_mode(each):
     assert each.run("./app").stdout == "right\n"
 
 
+@pytest.mark.sampled
 def test_fetches_name_the_reference_itself(each):
     ptx, _ = ptx_of(each, f"-arch=compute_80 -std=c++20 {STRICT} textures/shapes.cu")
     fetches = set(re.findall(r"\btex((?:\.level|\.grad)?)\.(\w+)\.v4\.f32\.f32\s+\{.*?\}, \[(\w+),", ptx))
@@ -84,6 +85,7 @@ def test_a_variable_named_texture_calls_for_no_cure(box):
     assert not any("texture" in note for note in notes(cured(box, "nvcc -ptx t.cu", status=1)))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("program", ["intrinsics", "inline_ptx"])
 def test_maskless_code_keeps_its_lock_step(each, program):
     ptx, result = ptx_of(each, f"-arch=sm_80 {STRICT} warp/{program}.cu")
@@ -98,6 +100,7 @@ def test_code_with_newer_instructions_that_needs_no_lock_step_gets_masks_alone(b
     assert "warning" not in result.stderr
 
 
+@pytest.mark.slow
 def test_a_shuffle_that_would_go_wrong_without_lock_step_fails_the_build(box):
     box.write(
         "t.cu",
@@ -122,6 +125,7 @@ def test_a_new_target_gets_lock_step_only_when_listed_and_the_users_ptx_never(bo
     assert ".target sm_80" in (box.work / "own.ptx").read_text()
 
 
+@pytest.mark.sampled
 def test_the_projects_own_functions_are_the_ones_called(each):
     ptx, _ = ptx_of(each, "-arch=sm_80 -std=c++11 warp/own_functions.cu")
     assert set(re.findall(r"atom\S*\.or\.b32.*, (\d+);", ptx)) == {"1", "2", "4", "8", "16", "32"}

@@ -183,8 +183,8 @@ TEST_CASE("an archive that is not read is refused by name") {
   const std::string windows = cat("MZ", std::string(58, '\0'), pack(u32{64}), "PE", std::string(22, '\0'));
   for (const std::string& installer :
        {"#!/bin/sh\nexit\n" + tar, std::string("#!/bin/sh\nexit\nH4sIAAAA\n"), host + tar, host + "hsqs",
-        host + std::string(999, '\0') + tar, windows + "7z\xbc\xaf", elf({{"pydata", "MEI\14\13\12\13\16"}}),
-        "#!/bin/sh\n" + tar + zip({{"README", "text"}})})
+        cat(host, std::string(999, '\0'), tar), windows + "7z\xbc\xaf",
+        elf({{"pydata", "MEI\14\13\12\13\16"}}), cat("#!/bin/sh\n", tar, zip({{"README", "text"}}))})
     check_found("setup", installer, "f/setup! it carries an archive");
   check_found("p", pack(char{19}, u32{96 << 10}, UINT64_MAX, char{0}) + "code",
               "f/p! ");  // rare LZMA settings
