@@ -24,7 +24,8 @@ Policy checked_policy(const Layers& layers) {
 
 std::string list_cures(const Policy& policy) {
   std::vector<Strings> rows;
-  for (const cures::Cure& cure : cures::table_of(policy).cures) {
+  const auto table = cures::table_of(policy);
+  for (const cures::Cure& cure : table->cures) {
     const auto cuda = std::ranges::find(cure.when.parts, Fact::cuda, &Condition::fact);
     rows.push_back({cure.name, cuda != cure.when.parts.end() ? cuda->range->spelling() : "any",
                     replace_all(cure.summary, "`", "")});

@@ -122,7 +122,7 @@ class Diagnosis {
 
   std::string_view output_;
   const Call& call_;
-  Table table_ = table_of(call_.policy(), call_.facts->document_reader());
+  Table table_ = *table_of(call_.policy(), call_.facts->document_reader());
   const Evidence evidence_;
   Remedies remedies_;
 };

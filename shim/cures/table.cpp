@@ -199,6 +199,40 @@ void check_listed(const Table& table, const std::string& name, const Place& plac
                   did_you_mean(name, names)));
 }
 
+bool has_key(const Value& map, std::string_view key) {
+  return std::ranges::find(map.entries(), key, &Value::key) != map.entries().end();
+}
+
+Table with_own_rows(Table table, const Policy& policy) {
+  for (const OwnRow& row : policy.cures) {
+    Cure cure = read_cure(row.fields, row.files);
+    // It takes the place of an earlier one of its name, as a rule does.
+    const auto earlier = std::ranges::find(table.cures, cure.name, &Cure::name);
+    (earlier != table.cures.end() ? *earlier : table.cures.emplace_back()) = std::move(cure);
+  }
+  for (const OwnRow& row : policy.advice) table.advice.push_back(read_advice(row.fields));
+  check_names(table);
+  return table;
+}
+
+Table read_defaults(TableFiles files, DocumentReader read_document) {
+  Table table;
+  for (const auto& [name, text] : files) {
+    if (!name.ends_with(".yaml") || !has_substring(text, "by_default:")) continue;
+    const Value document = read_document(text, cat("compat/", name));
+    const Value& rows = *std::ranges::find(document.entries(), "cures", &Value::key);
+    // Others of the file may be needed by its defaults.
+    const bool has_needs = std::ranges::any_of(
+        rows.children, [](const Value& row) { return has_key(row, "by_default") && has_key(row, "needs"); });
+    for (const Value& row : rows.children) {
+      if (has_needs || has_key(row, "by_default"))
+        table.cures.push_back(read_cure(row, files_in(Fields(row)["name"].text(), files)));
+    }
+  }
+  check_names(table);
+  return table;
+}
+
 }  // namespace
 
 bool Cure::changes_compile() const {
@@ -245,18 +279,17 @@ Table read_table(TableFiles files, DocumentReader read_document) {
   return table;
 }
 
-Table table_of(const Policy& policy, DocumentReader read_document) {
-  static const Table built_in = read_table(compat_files(), read_document);
-  Table table = built_in;
-  for (const OwnRow& row : policy.cures) {
-    Cure cure = read_cure(row.fields, row.files);
-    // It takes the place of an earlier one of its name, as a rule does.
-    const auto earlier = std::ranges::find(table.cures, cure.name, &Cure::name);
-    (earlier != table.cures.end() ? *earlier : table.cures.emplace_back()) = std::move(cure);
-  }
-  for (const OwnRow& row : policy.advice) table.advice.push_back(read_advice(row.fields));
-  check_names(table);
-  for (const std::string& name : policy.compat.value.listed) check_listed(table, name, policy.compat.place);
+std::shared_ptr<const Table> table_of_defaults(DocumentReader read_document) {
+  static const auto table = std::make_shared<const Table>(read_defaults(compat_files(), read_document));
+  return table;
+}
+
+std::shared_ptr<const Table> table_of(const Policy& policy, DocumentReader read_document) {
+  static const auto built_in = std::make_shared<const Table>(read_table(compat_files(), read_document));
+  auto table = policy.cures.empty() && policy.advice.empty()
+                   ? built_in
+                   : std::make_shared<const Table>(with_own_rows(*built_in, policy));
+  for (const std::string& name : policy.compat.value.listed) check_listed(*table, name, policy.compat.place);
   return table;
 }
 

@@ -90,7 +90,11 @@ Table read_table(std::span<const BuiltInFile> files, DocumentReader read_documen
 
 /// The built-in rows and the policy's own, which a compile that works does not need. Throws an Error for a
 /// fault in those, or for a listed cure that there is not.
-Table table_of(const Policy& policy, DocumentReader read_document = parse_document);
+std::shared_ptr<const Table> table_of(const Policy& policy, DocumentReader read_document = parse_document);
+
+/// The built-in cures that have `by_default`, and those that they need. Every call of an old project reads
+/// these.
+std::shared_ptr<const Table> table_of_defaults(DocumentReader read_document = parse_document);
 
 /// Throws the Errors of `table_of`, and costs nothing for a policy that can have none.
 void check_cures(const Policy& policy, DocumentReader read_document = parse_document);

@@ -103,14 +103,13 @@ class Link {
   void read(const fs::path& path) {
     const auto status = facts_.status_of(path);
     if (!status || !status->is_plain) return;
-    const fs::path real = os::real_path(path);
     const auto look_up = [&](std::string name, std::string_view content, const std::string& key) {
-      Part part{std::move(name), content, key, find_product(key, real)};
-      if (part.product) follow_to(*part.product, real, facts_);
+      Part part{std::move(name), content, key, find_product(key, path)};
+      if (part.product) follow_to(*part.product, os::real_path(path), facts_);
       return part;
     };
     if (cures::is_shared_library(path.native())) {
-      Part part = look_up(path, {}, key_of_library(real, *status));
+      Part part = look_up(path, {}, key_of_library(os::real_path(path), *status));
       // Another project's library is a program of its own.
       if (part.product && (is_of_this_run(*part.product) || is_nearby(*part.product) || is_flagged(here_)))
         inputs_.push_back({path, false, {std::move(part)}});
@@ -122,7 +121,7 @@ class Link {
       input = {path, true};
       for (const object::LibraryMember& member : object::read_ar(content)) {
         const std::string_view bytes =
-            member.content ? *member.content : map(real.parent_path() / member.name);
+            member.content ? *member.content : map(os::real_path(path).parent_path() / member.name);
         input.parts.push_back(look_up(std::string(member.name), bytes, key_of_object(bytes)));
       }
     }

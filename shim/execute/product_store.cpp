@@ -22,7 +22,10 @@ constexpr ByteSize kMostForStandIns = mebibytes(4096);
 constexpr off_t kMostForOneKey = 256 << 10;
 
 std::optional<fs::path> stored_path(const char* kind, const std::string& name) {
-  const auto directory = os::plain_directory(os::Storage::state, kind);
+  // A link asks for each of its objects.
+  static std::map<std::string, std::optional<fs::path>> directories;
+  auto& directory = directories[kind];
+  if (!directory) directory = os::plain_directory(os::Storage::state, kind);
   return directory ? std::optional(*directory / name) : std::nullopt;
 }
 
@@ -121,9 +124,10 @@ bool store_product(const std::string& key, const plan::Product& product) {
   return os::write_all(file.get(), plan::format_product(product));
 }
 
-std::optional<plan::Product> find_product(const std::string& key, const fs::path& path) {
+std::optional<plan::Product> find_product(const std::string& key, const fs::path& found_at) {
   const auto file = stored_path(kProducts, key);
   if (!file || utimensat(AT_FDCWD, file->c_str(), nullptr, 0) != 0) return std::nullopt;
+  const fs::path path = os::real_path(found_at);
   std::optional<plan::Product> nearest;
   std::ptrdiff_t longest = 0;
   for (plan::Product& product : plan::parse_products(os::read_file(*file).value_or(""))) {

@@ -20,7 +20,7 @@ std::string key_of_library(const fs::path& path, const FileStatus& status);
 
 bool store_product(const std::string& key, const plan::Product& product);
 /// Of several that have the key, the one that was made nearest to `path`, and then the last.
-std::optional<plan::Product> find_product(const std::string& key, const fs::path& path);
+std::optional<plan::Product> find_product(const std::string& key, const fs::path& found_at);
 
 std::string digest_of_sources(const plan::Product& product);
 

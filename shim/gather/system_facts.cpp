@@ -129,7 +129,10 @@ Strings SystemFacts::exports_of(const std::string& file, std::string_view prefix
 
 std::optional<fs::path> SystemFacts::directory(Area area) const {
   if (area == Area::runtime) return os::runtime_directory();
-  if (area == Area::overlays) return os::plain_directory(os::Storage::state, "overlays");
+  if (area == Area::overlays) {
+    if (!overlays_) overlays_ = os::plain_directory(os::Storage::state, "overlays");
+    return overlays_;
+  }
   return os::plain_directory(os::Storage::cache, area == Area::options ? "options" : "steps");
 }
 

@@ -37,12 +37,12 @@ bool comes_with_era(const cures::Cure& cure, const Call& call) {
 
 Change weigh_cures(const Call& call) {
   if (call.cures.empty() || call.is_probe()) return {};
-  const cures::Table table = cures::table_of(call.policy(), call.facts->document_reader());
+  const auto table = cures::table_of(call.policy(), call.facts->document_reader());
   const bool takes_evidence =
       has_era(call) && call.policy().written_for.value.mode == Choice<Version>::automatic;
   Change change;
   for (const WantedCure& wanted : call.cures) {
-    const cures::Cure* cure = table.find(wanted.name);
+    const cures::Cure* cure = table->find(wanted.name);
     if (cure == nullptr || !holds(cure->when, call)) continue;
     // One that is listed reaches every file anyway.
     if (!wanted.met.empty() && cure->whole_link && holds(*cure->whole_link, call))
@@ -59,11 +59,14 @@ Change apply_cures(const Call& call) {
   const bool may_be_marked = call.policy().compat.value.on_failure && call.work.includes(Phase::link);
   const Strings markers = may_be_marked ? markers_of_link(call) : Strings();
   if (call.cures.empty() && markers.empty() && call.era.empty()) return {};
-  const cures::Table table = cures::table_of(call.policy(), call.facts->document_reader());
+  const bool has_only_defaults =
+      call.cures.empty() && markers.empty() && call.era.cures.empty() && call.policy().cures.empty();
+  const auto table = has_only_defaults ? cures::table_of_defaults(call.facts->document_reader())
+                                       : cures::table_of(call.policy(), call.facts->document_reader());
   if (call.role == Role::identification) return {};  // CMake would take a cure's directories for nvcc's own
 
   Strings names;
-  for (const cures::Cure& cure : table.cures) {
+  for (const cures::Cure& cure : table->cures) {
     const auto is_its_own = [&cure](const std::string& found) { return found.starts_with(cure.link.marker); };
     if (call.cure(cure.name) != nullptr || comes_with_era(cure, call) ||
         (!cure.link.marker.empty() && std::ranges::any_of(markers, is_its_own)))
@@ -71,7 +74,7 @@ Change apply_cures(const Call& call) {
   }
   Rewrite cured{call};
   cured.notes.clear();
-  for (const cures::Cure* cure : table.with_needs(names)) {
+  for (const cures::Cure* cure : table->with_needs(names)) {
     if (!holds(cure->when, cured)) continue;
     const Change label = label_of(*cure, call.policy());
     Change by_rules = call.command.is_for(kNvcc) ? follow_rules(cure->rules, cured) : Change();

@@ -75,17 +75,22 @@ BUILDS = {
 }
 
 STALE_TARGETS = [f"-gencode=arch=compute_{arch},code=sm_{arch}" for arch in (60, 70, 80, 86, 90)]
+CURRENT_TARGETS = [f"-gencode=arch=compute_{arch},code=sm_{arch}" for arch in (75, 80, 86, 89, 90)]
+OBJECT_NAMES = [f"object{n}.o" for n in range(OBJECTS)]
 
 
-def compile_line(words: int) -> list[str]:
-    line = ["-c", "k.cu", "-o", "k.o", "-O3", *STALE_TARGETS]
+def compile_line(words: int, targets: list[str]) -> list[str]:
+    line = ["-c", "k.cu", "-o", "k.o", "-O3", *targets]
     return line + [f"-I/usr/include/library{n}" if n % 2 else f"-DMACRO{n}=1" for n in range(words - len(line))]
 
 
 CALLS = {
     "query": ["--list-gpu-arch"],
-    "link, 200 arguments": ["-o", "app", *STALE_TARGETS, *(f"object{n}.o" for n in range(OBJECTS))],
-    **{f"compile, {words:,} arguments": compile_line(words) for words in (10, 200, 2_000, 20_000)},
+    "link, 200 arguments": ["-o", "app", *CURRENT_TARGETS, *OBJECT_NAMES],
+    **{f"compile, {words:,} arguments": compile_line(words, CURRENT_TARGETS) for words in (10, 200, 2_000, 20_000)},
+    # Last, since they mark the directory as an old project's.
+    "old link, 200 arguments": ["-o", "app", *STALE_TARGETS, *OBJECT_NAMES],
+    **{f"old compile, {words:,} arguments": compile_line(words, STALE_TARGETS) for words in (10, 2_000)},
 }
 
 
@@ -105,8 +110,8 @@ def lay_out(root: Path, shim: Path, nvcc: Path) -> dict[str, Path]:
     contenders["bash"].write_text(BASH_WRAPPER)
     contenders["bash"].chmod(0o755)
     (root / "k.cu").touch()
-    for n in range(OBJECTS):  # a link's objects are searched for the marks of cures
-        (root / f"object{n}.o").write_bytes(bytes(16384))
+    for name in OBJECT_NAMES:  # an old project's link reads them
+        (root / name).write_bytes(bytes(16384))
     return contenders
 
 

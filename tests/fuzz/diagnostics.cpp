@@ -11,7 +11,7 @@ void fuzz_diagnostics(std::string_view input) {
   }
   const cures::Evidence evidence(input);
   const cures::Evidence coloured(cat("\33[01;31m", input));
-  static const cures::Table table = cures::table_of({});
+  static const cures::Table table = *cures::table_of({});
   for (const cures::Cure& cure : table.cures)
     CHECK(evidence.met(cure.symptoms) == coloured.met(cure.symptoms));
 }

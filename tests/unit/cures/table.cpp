@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kPlainCure = "version: 1\ncures:\n  - {name: a, summary: s, note: n, port: p";
 
 const cures::Table& built_in() {
-  static const cures::Table table = cures::table_of({});
+  static const cures::Table table = *cures::table_of({});
   return table;
 }
 
@@ -53,6 +53,18 @@ TEST_CASE("a fault in the table is told with its place") {
   CHECK_CONTAINS(fault_in(cat(kPlainCure, ", include: x.h}")), "there is no file a/x.h");
   CHECK_CONTAINS(fault_in(cat(kPlainCure, ", needs: b}")), "there is no cure called b");
   CHECK_CONTAINS(fault_in("version: 2"), "'2' is not a value of 'version'");
+}
+
+TEST_CASE("the table of defaults has every default, and what those need, in the order of the whole table") {
+  const auto names_of_defaults = [](const cures::Table& of) {
+    Strings names;
+    for (const cures::Cure& cure : of.cures) {
+      if (cure.by_default) names.push_back(cure.name);
+    }
+    return join(of.with_needs(names), " ", [](const cures::Cure* cure) { return cure->name; });
+  };
+  CHECK(has_substring(names_of_defaults(*cures::table_of_defaults()), "lock-step"));
+  CHECK(names_of_defaults(*cures::table_of_defaults()) == names_of_defaults(*cures::table_of({})));
 }
 
 }  // namespace shim
