@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "facts/target_arguments.hpp"
+#include "passes/torch.hpp"
 #include "targets/serving.hpp"
 #include "targets/shaping.hpp"
 
@@ -127,10 +128,13 @@ Change require_targets(const Call& call) {
                         [&](Requests& requests) { add_required_or_stop(requests, call); });
 }
 
+// An extension is built where it runs, which cannot be said of any other project.
 // Code for later GPUs alone, or with only `a` and `f` targets, may need what another GPU lacks.
 Change serve_own_gpus(const Call& call) {
   const auto& targets = call.policy().targets;
-  if (!targets.only.value.empty() || call.is_probe() || call.command.has_trait(kOneTarget)) return {};
+  if (!targets.only.value.empty() || call.is_probe() || call.command.has_trait(kOneTarget) ||
+      !is_for_extension(call.command))
+    return {};
   const Support& support = call.toolkit().support;
   const Images built = images_of(read_targets(call));
   const auto can_be_added = [&](Gpu gpu) {

@@ -1,6 +1,8 @@
 // What a PyTorch extension needs from the start: the string ABI of PyTorch's libraries, and for its .cu files
 // a distro's hardening.
 
+#include "passes/torch.hpp"
+
 #include <array>
 
 #include "cures/overlay.hpp"
@@ -68,12 +70,6 @@ Strings subjects_in(const Command& command) {
   return subjects;
 }
 
-bool is_for_extension(const Command& command) {
-  return std::ranges::any_of(command.arguments, [](const Argument& argument) {
-    return argument.is(Meaning::define) && macro_name(argument.value) == "TORCH_EXTENSION_NAME";
-  });
-}
-
 /// libstdc++'s assertions call a host function, so device code that uses std::array would not compile.
 void keep_assertions_off_device(Change& change, const Call& call) {
   const auto root = call.facts->directory(Area::overlays);
@@ -99,6 +95,12 @@ std::optional<std::string> abi_of_torch(const Call& call) {
 }
 
 }  // namespace
+
+bool is_for_extension(const Command& command) {
+  return std::ranges::any_of(command.arguments, [](const Argument& argument) {
+    return argument.is(Meaning::define) && macro_name(argument.value) == "TORCH_EXTENSION_NAME";
+  });
+}
 
 Change match_torch_abi(const Call& call) {
   const auto& [compat, place] = call.policy().compat;

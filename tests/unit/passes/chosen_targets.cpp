@@ -26,22 +26,34 @@ TEST_CASE("only replaces every spelling, and the default too") {
   CHECK_CONTAINS(nvcc.notes(), "no code for 7.5 8.0");
 }
 
-TEST_CASE("a fixed list also serves the GPU that is here, or else the one that was named") {
+namespace {
+
+std::string extension(const char* list) { return "-DTORCH_EXTENSION_NAME=e " + gencodes(list); }
+
+}  // namespace
+
+TEST_CASE("the fixed list of any other project stays") {
   Shim nvcc("targets: {native: [9.0]}");
-  CHECK(nvcc.builds(gencodes("61 75")) == "7.5 9.0");
-  CHECK(nvcc.builds(gencodes("75 100+")) == "7.5 9.0 10.0+PTX");
+  nvcc.local = {{120}};
+  CHECK(nvcc.builds(gencodes("75")) == "7.5");
+}
+
+TEST_CASE("an extension's fixed list also serves the GPU that is here, or else the one that was named") {
+  Shim nvcc("targets: {native: [9.0]}");
+  CHECK(nvcc.builds(extension("61 75")) == "7.5 9.0");
+  CHECK(nvcc.builds(extension("75 100+")) == "7.5 9.0 10.0+PTX");
   nvcc.local = {{86}, {120}};
-  CHECK(nvcc.builds(gencodes("75")) == "7.5 8.6 12.0");
-  CHECK(nvcc.builds(gencodes("80")) == "8.0 12.0");
+  CHECK(nvcc.builds(extension("75")) == "7.5 8.6 12.0");
+  CHECK(nvcc.builds(extension("80")) == "8.0 12.0");
 }
 
 TEST_CASE("a list that serves the GPU, or that may need more than it has, stays") {
   Shim nvcc("targets: {native: [9.0]}");
   for (const char* list : {"75+", "80 90", "80 90a", "100 120"})
-    CHECK(nvcc("-c k.cu " + gencodes(list)) == "-c k.cu " + gencodes(list));
-  CHECK(Shim("targets: {native: [12.0]}").builds(gencodes("90a")) == "9.0a");
-  CHECK(Shim("targets: {native: [9.0], only: [8.0]}").builds("") == "8.0");
-  CHECK(Shim().builds(gencodes("75")) == "7.5");
+    CHECK(nvcc("-c k.cu " + extension(list)) == "-c k.cu " + extension(list));
+  CHECK(Shim("targets: {native: [12.0]}").builds(extension("90a")) == "9.0a");
+  CHECK(Shim("targets: {native: [9.0], only: [8.0]}").builds(extension("75")) == "8.0");
+  CHECK(Shim().builds(extension("75")) == "7.5");
 }
 
 TEST_CASE("only is itself fitted to the toolkit") {
