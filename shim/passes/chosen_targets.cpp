@@ -128,14 +128,14 @@ Change require_targets(const Call& call) {
                         [&](Requests& requests) { add_required_or_stop(requests, call); });
 }
 
-// An extension is built where it runs, which cannot be said of any other project.
 // Code for later GPUs alone, or with only `a` and `f` targets, may need what another GPU lacks.
 Change serve_own_gpus(const Call& call) {
   const auto& targets = call.policy().targets;
-  if (!targets.only.value.empty() || call.is_probe() || call.command.has_trait(kOneTarget) ||
-      !is_for_extension(call.command))
-    return {};
+  if (!targets.only.value.empty() || call.is_probe() || call.command.has_trait(kOneTarget)) return {};
   const Support& support = call.toolkit().support;
+  // An extension is built where it runs. Any other list that nvcc takes stays, unless the user names a GPU.
+  const bool is_stale = !call.named.empty() && *call.named.begin() < support.lowest().gpu;
+  if (!is_stale && targets.native.value.empty() && !is_for_extension(call.command)) return {};
   const Images built = images_of(read_targets(call));
   const auto can_be_added = [&](Gpu gpu) {
     const auto is_older = [gpu](Image image) { return image.arch.is_plain() && image.arch.gpu < gpu; };

@@ -269,6 +269,6 @@ def test_a_mistyped_variable(box):
 
 def test_every_variable_in_the_source_is_known(box):
     source = "".join(file.read_text() for file in (PROJECT / "shim").rglob("*.[ch]pp"))
-    names = set(re.findall(r'(?<!Meaning::define, )"(NVCC_SHIM_[A-Z_]*[A-Z])["=]', source))
+    names = set(re.findall(r'(?<!Meaning::define, )(?<!Macro = )"(NVCC_SHIM_[A-Z_]*[A-Z])["=]', source))
     assert "NVCC_SHIM_POLICY" in names
     assert "no such variable" not in doctor(box, **dict.fromkeys(names, ""))["environment"]

@@ -32,10 +32,12 @@ std::string extension(const char* list) { return "-DTORCH_EXTENSION_NAME=e " + g
 
 }  // namespace
 
-TEST_CASE("the fixed list of any other project stays") {
-  Shim nvcc("targets: {native: [9.0]}");
+TEST_CASE("the fixed list of any other project stays, unless it is stale or the user names a GPU") {
+  Shim nvcc;
   nvcc.local = {{120}};
   CHECK(nvcc.builds(gencodes("75")) == "7.5");
+  CHECK(nvcc.builds(gencodes("61 75")) == "7.5 12.0");
+  CHECK(Shim("targets: {native: [9.0]}").builds(gencodes("75")) == "7.5 9.0");
 }
 
 TEST_CASE("an extension's fixed list also serves the GPU that is here, or else the one that was named") {
