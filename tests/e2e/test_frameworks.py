@@ -91,12 +91,12 @@ def test_jit_load(box, way):
     load = LOAD.format(cflags=[] if way == "run" else ["-DGLOG_USE_GLOG_EXPORT"])
     project = box.work / "torch_extension"
     build(PYTHON, "-c", load, cwd=project)
-    built = stamps(box.home)
+    built = stamps(box.home / ".cache")
     assert len(built) == 2
 
     need_gpu()
     assert build(PYTHON, "-c", load + DOUBLE, cwd=project).stdout == "cudaSuccess [0.0, 2.0, 4.0, 6.0]\n"
-    assert stamps(box.home) == built
+    assert stamps(box.home / ".cache") == built
 
 
 def recipe(heading):
