@@ -6,10 +6,9 @@
 
 from __future__ import annotations
 
-import argparse
-import statistics
-import subprocess
 from pathlib import Path
+
+from old_and_cured import Medians, main
 
 SOURCE = Path(__file__).with_suffix(".cu")
 ROWS = {
@@ -21,41 +20,12 @@ ROWS = {
 }
 
 
-def build(options: argparse.Namespace) -> None:
-    options.folder.mkdir(parents=True, exist_ok=True)
-    common = [str(SOURCE), "-O2", "-w", f"-gencode=arch=compute_60,code=sm_{options.target}", "-o"]
-    subprocess.run([options.old_nvcc, "-ccbin", options.old_ccbin, *common, options.folder / "old"], check=True)
-    subprocess.run([options.shim, "run", "--", "nvcc", *common, options.folder / "cured"], check=True)
-
-
-def measure(program: Path) -> dict[str, float]:
-    lines = subprocess.check_output([program.absolute()], text=True).splitlines()
-    return {name: float(value) for name, value in map(str.split, lines)}
-
-
-def run(options: argparse.Namespace) -> None:
-    rounds = [(measure(options.folder / "old"), measure(options.folder / "cured")) for _ in range(options.rounds)]
+def report(medians: Medians) -> None:
     print("| | CUDA 11.8 | Cured | Ratio |\n|---|--:|--:|--:|")
     for name, title in ROWS.items():
-        old, cured = (statistics.median(figures[name] for figures in side) for side in zip(*rounds, strict=True))
+        old, cured = medians[name]
         print(f"| {title} | {old:.1f} | {cured:.1f} | {'' if name == 'growth' else f'{cured / old:.2f}'} |")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(required=True)
-    building, running = commands.add_parser("build"), commands.add_parser("run")
-    for command, action in ((building, build), (running, run)):
-        command.add_argument("folder", type=Path, help="for the two programs")
-        command.set_defaults(action=action)
-    building.add_argument("--old-nvcc", type=Path, required=True, help="that of CUDA 11.8")
-    building.add_argument("--old-ccbin", default="g++-11")
-    building.add_argument("--shim", type=Path, default=Path(__file__).parents[2] / "build/bin/nvcc-shim")
-    building.add_argument("--target", default="90")
-    running.add_argument("--rounds", type=int, default=5)
-    options = parser.parse_args()
-    options.action(options)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, SOURCE, "-gencode=arch=compute_60,code=sm_", "90", report)
