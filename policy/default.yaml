@@ -39,6 +39,8 @@ steps:
   directory: ""
   # Has compilers ask the kernel for huge pages: less time, and a little more memory.
   huge_pages: true
+  # Takes host code out of what cicc parses: on | off | check (compile both ways, and compare)
+  prune: on
 
 # Cures for old source: auto (where a compile fails without) | off | a list of cures
 compat: auto

@@ -50,15 +50,20 @@ constexpr std::string_view kHostFlagsNames[] = {"translate", "keep"};
 
 constexpr std::string_view kSharingNames[] = {"none", "generation"};
 
-struct InterceptCodec {
-  static Intercept read(const Value& value, const fs::path&) {
-    const std::size_t index = value.one_of({"auto", "on", "off", "true", "false", "yes", "no"});
-    return index == 0 ? Intercept::automatic : index % 2 == 1 ? Intercept::on : Intercept::off;
+/// On, off, or one more value.
+template <class Enum, Enum kThird, const std::string_view& kName>
+struct SwitchCodec {
+  static Enum read(const Value& value, const fs::path&) {
+    const std::size_t index = value.one_of({kName, "on", "off", "true", "false", "yes", "no"});
+    return index == 0 ? kThird : index % 2 == 1 ? Enum::on : Enum::off;
   }
-  static std::string show(Intercept value) {
-    return value == Intercept::automatic ? "auto" : value == Intercept::on ? "on" : "off";
+  static std::string show(Enum value) {
+    return std::string(value == kThird ? kName : value == Enum::on ? "on" : "off");
   }
 };
+
+constexpr std::string_view kAuto = "auto";
+constexpr std::string_view kCheck = "check";
 
 /// A list has one word in each item, and a single value is cut at the `separators`.
 Strings words_of(const Value& value, std::string_view separators) {
@@ -283,9 +288,10 @@ constexpr Key kKeys[] = {
     KEY(steps.jobs, JobsCodec),
     KEY(steps.directory, PathCodec),
     KEY(steps.huge_pages, BoolCodec),
+    KEY(steps.prune, SwitchCodec<Prune, Prune::check, kCheck>),
     KEY(compat, CompatCodec),
     KEY(written_for, EraCodec),
-    KEY(intercept, InterceptCodec),
+    KEY(intercept, SwitchCodec<Intercept, Intercept::automatic, kAuto>),
     KEY(threads, ThreadsCodec),
     KEY(memory, MemoryCodec),
     KEY(launcher, LauncherCodec),

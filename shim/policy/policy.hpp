@@ -24,6 +24,8 @@ enum class PtxPolicy { keep, highest, none };
 enum class HostFlags { translate, keep };
 enum class FrontEndSharing { none, generation };
 enum class Intercept { automatic, on, off };
+
+enum class Prune { off, on, check };
 enum class Install { ask, always, never };
 
 /// `auto`, `keep`, or a value of the user's.
@@ -102,6 +104,7 @@ struct Policy {
     Setting<int> jobs;
     Setting<std::string> directory;
     Setting<bool> huge_pages;
+    Setting<Prune> prune;
   } steps;
   Setting<Compat> compat;
   Setting<Choice<Version>> written_for;  ///< `keep` is spelled `now`

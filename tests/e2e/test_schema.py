@@ -33,6 +33,7 @@ VALUES = {
     "steps.jobs": (["64", "'8'"], ["0", "many", ""]),
     "steps.directory": (["/shared/tmp", "''", ""], ["[/shared]"]),
     "steps.huge_pages": (["true", "'off'"], ["always", ""]),
+    "steps.prune": (["on", "'off'", "false", "Check"], ["auto", ""]),
     "compat": (["auto", "off", "'Off'", "[]"], ["{auto: 1}", ""]),
     "written_for": (["auto", "Now", "8.0", "'11.8'", "10"], ["old", "8.x", ""]),
     "install": (["ask", "Always", "never"], ["yes", ""]),
