@@ -94,6 +94,12 @@ std::optional<Step> describe_step(const fs::path& program, const Command& comman
   for (const Argument& argument : command.arguments) {
     const std::string& word = argument.words[0];
     if (word.ends_with(".cpp1.ii") || word.ends_with(".cpp4.ii")) step.preprocessed = word;
+    for (const std::string_view ending : {".cudafe1.cpp", ".cudafe1.stub.c"}) {
+      if (!word.ends_with(ending) || *kind == StepKind::cudafe) continue;
+      const std::string stem = word.substr(0, word.size() - ending.size());
+      step.host_source = stem + ".cudafe1.cpp";
+      step.stub = stem + ".cudafe1.stub.c";
+    }
     step.is_for_lto |= word == "-lto" || word == "-olto";
     step.is_relocatable |= word == "--device-c";
     step.needs_working_directory |= contains(kDebugOptions, word);

@@ -29,6 +29,10 @@ struct Step {
   /// What nvcc has preprocessed for it. Empty if the user gave preprocessed input, which is not ours to edit.
   fs::path preprocessed;
   std::string source;  ///< as the user named it
+  /// What cudafe++ writes for the host compiler, and the launchers that cicc writes for it to include. There
+  /// is a stub for each target, and a host source for one of them.
+  fs::path host_source = {};
+  fs::path stub = {};
   bool is_relocatable = false;
   bool is_for_lto = false;  ///< it writes what the device link will optimise
   /// It has a relative path, or writes the working directory into debug information.

@@ -9,6 +9,7 @@
 #include "execute/one_meaning.hpp"
 #include "execute/outputs.hpp"
 #include "execute/product_store.hpp"
+#include "execute/pruning.hpp"
 #include "execute/step_edits.hpp"
 #include "gather/launcher.hpp"
 #include "journal/run_channel.hpp"
@@ -235,6 +236,7 @@ class Execution {
     if (!remedies.cures.empty()) return true;
     if (outcome_.was_cut_short)
       return std::exchange(may_cut_short_, false);  // the user must see all the errors
+    if (has_failed_after_pruning(outcome_.steps) && std::exchange(call_.may_prune, false)) return true;
     if (give_up_lock_step()) return true;
     if (plan_.is_diagnosed && !plan_.rewrite.is_probe()) {
       Provision provision =
@@ -309,12 +311,15 @@ void execute_call(Call call, plan::Plan plan, const gather::Setup& setup) {
 void execute_step(const plan::StepPlan& plan) {
   if (!plan.step) os::exec(plan.invocation);
   edit_step_input(plan.orders.edits, *plan.step);
-  std::optional<os::Exit> exit = scheduler::schedule_step(plan);
-  if (!exit && plan.orders.edits.empty()) os::exec(plan.invocation);
-  if (!exit) exit = os::Child(plan.invocation, os::Child::Reach::child).wait();
-  os::show(exit->printed);
-  if (exit->wait_status == 0) edit_step_output(plan.orders.edits, *plan.step);
-  os::exit_like(exit->wait_status);
+  const auto run = [](const plan::StepPlan& one, journal::Pruning pruning) {
+    if (auto exit = scheduler::schedule_step(one, pruning)) return std::move(*exit);
+    if (one.orders.edits.empty() && one.orders.prune == Prune::off) os::exec(one.invocation);
+    return os::Child(one.invocation, os::Child::Reach::child, Hold::everything).wait();
+  };
+  const os::Exit exit = scheduler::is_step_scheduled() ? run_with_pruning(plan, run) : run(plan, {});
+  os::show(exit.printed);
+  if (exit.wait_status == 0) edit_step_output(plan.orders.edits, *plan.step);
+  os::exit_like(exit.wait_status);
 }
 
 }  // namespace shim::execute

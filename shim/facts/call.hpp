@@ -53,6 +53,7 @@ struct Call {
   bool needs_new_scheduling = false;
   std::vector<WantedCure> cures = {};
   bool may_use_cache = true;
+  bool may_prune = true;
   bool wants_plain_diagnostics = false;
 
   // What the passes so far have left besides the command.

@@ -43,6 +43,22 @@ void find_longest_chain(Analysis& analysis, const Build& build) {
   }
 }
 
+/// cudafe++ parses the same headers whole, so it shows what cicc would have spent on the part that was gone.
+PruningTotal add_up_pruning(const Build& build) {
+  PruningTotal total;
+  for (const CallRecord& call : build.compiles) {
+    Duration parsing = {};
+    for (const StepRecord& step : call.steps) {
+      if (step.kind == "cudafe++") parsing = step.cpu;
+      if (step.pruning.state == Pruning::failed) total.fallbacks.push_back({call.file, step});
+      if (step.pruning.state != Pruning::used || step.kind != "cicc") continue;
+      ++total.steps;
+      total.saved += std::max(parsing * step.pruning.percent / 100, parsing - step.cpu);
+    }
+  }
+  return total;
+}
+
 /// What all targets but the costliest took.
 Duration time_of_further_targets(const Analysis& analysis) {
   std::map<std::string, Duration> by_target;
@@ -98,6 +114,7 @@ Analysis analyse(const Build& build) {
   add_up_steps(analysis, build);
   find_longest_chain(analysis, build);
   analysis.cores = use_of_cores(build.compiles, build.beside);
+  analysis.pruning = add_up_pruning(build);
   make_suggestions(analysis, build);
   return analysis;
 }

@@ -22,6 +22,18 @@ struct Suggestion {
   std::string reason;
 };
 
+/// A pruned step that failed, and ran again whole.
+struct Fallback {
+  std::string file;
+  StepRecord step;
+};
+
+struct PruningTotal {
+  int steps = 0;
+  Duration saved = {};  ///< of CPU time; an estimate
+  std::vector<Fallback> fallbacks;
+};
+
 struct Analysis {
   std::vector<StepTotal> totals;  ///< in the order of the phases, and then of the targets
   Duration step_time = {};
@@ -30,6 +42,7 @@ struct Analysis {
   std::vector<StepRecord> chain;  ///< the longest
   Duration chain_time = {};
   CoreUse cores;
+  PruningTotal pruning;
   std::vector<Suggestion> suggestions;  ///< the best first
 };
 

@@ -20,7 +20,19 @@ Json step_json(const StepRecord& step) {
           {"cpu_seconds", json_seconds(step.cpu)},
           {"peak_bytes", step.peak.bytes},
           {"restarts", step.restarts},
-          {"remote", step.is_remote}};
+          {"remote", step.is_remote},
+          {"pruned_percent", step.pruning.percent}};
+}
+
+Json pruning_json(const PruningTotal& pruning) {
+  const auto fallback_json = [](const Fallback& fallback) {
+    Json json = step_json(fallback.step);
+    json["file"] = fallback.file;
+    return json;
+  };
+  return {{"steps", pruning.steps},
+          {"saved_seconds", json_seconds(pruning.saved)},
+          {"fallbacks", json_array(pruning.fallbacks, fallback_json)}};
 }
 
 Json total_json(const StepTotal& total) {
@@ -177,6 +189,7 @@ std::string report_as_json(const Build& build) {
                       {"steps", json_array(analysis.totals, total_json)},
                       {"longest_chain", chain_json(analysis)},
                       {"cores", cores_json(analysis.cores)},
+                      {"pruning", pruning_json(analysis.pruning)},
                       {"suggestions", json_array(analysis.suggestions, suggestion_json)}});
 }
 

@@ -194,11 +194,11 @@ std::string format_step(const StepRecord& step) {
   const auto count = [](Duration time) { return std::max(time, Duration()).count(); };
   return cat(step_word(step.kind), ',', step_word(step.target), ',', count(step.start), ',', count(step.wall),
              ',', count(step.waited), ',', count(step.cpu), ',', step.peak.bytes, ',', step.restarts, ',',
-             step.is_remote ? 1 : 0);
+             step.is_remote ? 1 : 0, ',', static_cast<int>(step.pruning.state), ',', step.pruning.percent);
 }
 
 std::optional<StepRecord> parse_step(std::string_view text) {
-  enum Part { kind, target, start, wall, waited, cpu, peak, restarts, remote };
+  enum Part { kind, target, start, wall, waited, cpu, peak, restarts, remote, pruning, percent };
   const auto parts = split(text, ",");
   if (parts.size() <= remote) return std::nullopt;
   bool is_sound = true;
@@ -219,6 +219,10 @@ std::optional<StepRecord> parse_step(std::string_view text) {
                   {number(peak, kLargestSize)},
                   static_cast<int>(number(restarts, kLargestCount)),
                   number(remote, 1) != 0};
+  if (parts.size() > percent) {
+    const auto state = std::min<std::uint64_t>(number(pruning, Pruning::failed), Pruning::failed);
+    step.pruning = {static_cast<Pruning::State>(state), static_cast<int>(number(percent, 100))};
+  }
   return is_sound ? std::optional(std::move(step)) : std::nullopt;
 }
 

@@ -16,6 +16,16 @@ struct RecordedChange {
   auto operator<=>(const RecordedChange&) const = default;
 };
 
+/// What steps.prune meant for a step. A host compile has `used` it if it includes what a pruned cicc wrote.
+struct Pruning {
+  enum State { none, used, failed };
+
+  State state = none;
+  int percent = 0;  ///< of cicc's input that was taken out
+
+  bool operator==(const Pruning&) const = default;
+};
+
 /// One program that nvcc ran.
 struct StepRecord {
   std::string kind;     ///< preprocess, cudafe++, cicc, ptxas, nvlink or host
@@ -27,6 +37,7 @@ struct StepRecord {
   ByteSize peak = {};
   int restarts = 0;
   bool is_remote = false;  ///< then its CPU time and memory are not known
+  Pruning pruning = {};
 
   Duration running() const { return wall - std::min(waited, wall); }
   bool operator==(const StepRecord&) const = default;

@@ -67,6 +67,21 @@ std::string totals_table(const Analysis& analysis, const std::string& title, std
   return rows.size() > 1 ? format_table(rows) + '\n' : "";
 }
 
+std::string pruning_lines(const PruningTotal& pruning) {
+  std::string text;
+  if (pruning.steps > 0) {
+    text =
+        cat(counted(pruning.steps, "step"), " of cicc had pruned input",
+            pruning.saved > Duration() ? ", which saved about " + spell_duration(pruning.saved) : "", ".\n");
+  }
+  for (const auto& [file, step] : pruning.fallbacks) {
+    text += cat("The ", step.kind, " step of ", without_controls(file),
+                step.target.empty() ? "" : " for " + step.target,
+                " failed after pruning, and ran again without.\n");
+  }
+  return text;
+}
+
 std::string time_by_steps(const Analysis& analysis) {
   const auto link = [](const StepRecord& step) {
     return cat(step.kind, step.target.empty() ? "" : " for " + step.target, ' ',
@@ -76,6 +91,7 @@ std::string time_by_steps(const Analysis& analysis) {
       totals_table(analysis, "step", &StepTotal::kind) + totals_table(analysis, "target", &StepTotal::target);
   if (analysis.remote_steps > 0)
     text += cat(counted(analysis.remote_steps, "step"), " ran on the cluster.\n");
+  text += pruning_lines(analysis.pruning);
   text += cat("The longest chain, ", spell_duration(analysis.chain_time), ", is that of ",
               without_controls(analysis.chain_file),
               analysis.chain.size() > 1 ? ":\n  " + join(analysis.chain, ", ", link) : ".", '\n');

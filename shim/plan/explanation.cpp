@@ -4,6 +4,7 @@
 
 #include "base/json.hpp"
 #include "base/quoting.hpp"
+#include "plan/step.hpp"
 #include "targets/serving.hpp"
 
 namespace shim::plan {
@@ -52,6 +53,9 @@ Strings describe_course(const Plan& plan) {
     lines.emplace_back("Each of its steps waits for a core and for memory.");
   if (plan.job && plan.job->asks_for_huge_pages)
     lines.emplace_back("Its compilers ask the kernel for huge pages.");
+  if (const auto orders = plan.step_hook.find(kStepOrdersVariable);
+      orders != plan.step_hook.end() && parse_orders(orders->second.value_or("")).prune != Prune::off)
+    lines.emplace_back("If its headers are large, cicc parses them without their host code.");
   if (!plan.rewrite.step_edits.empty())
     lines.push_back(cat("Its intermediate files are edited: ", join(plan.rewrite.step_edits, ", "), '.'));
   for (const OutputEdit& edit : plan.output_edits) lines.push_back(cat("If it succeeds, ", edit.reason, '.'));

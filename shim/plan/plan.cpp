@@ -108,6 +108,7 @@ void plan_step_hook(Plan& plan) {
     std::ranges::move(what_to_watch(plan.rewrite), std::back_inserter(orders.edits));
     orders.asks_for_huge_pages = plan.job->asks_for_huge_pages;
     orders.cluster = plan.job->cluster;
+    order_pruning(plan.rewrite, orders);
   }
   plan.cache_files.push_back(std::move(hook->library));
   plan.step_hook = std::move(hook->environment);

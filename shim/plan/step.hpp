@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command/step.hpp"
+#include "passes/rewrite.hpp"
 #include "plan/job.hpp"
 
 namespace shim::plan {
@@ -10,7 +11,12 @@ struct StepOrders {
   Strings edits = {};  ///< of intermediate files
   bool asks_for_huge_pages = false;
   std::optional<Cluster> cluster = {};
+  Prune prune = Prune::off;
+  bool keeps_host_stub = false;  ///< as it is, since debug information names its temporaries
 };
+
+/// Sets what concerns pruning, for a call whose steps are scheduled.
+void order_pruning(const passes::Rewrite& call, StepOrders& orders);
 
 inline constexpr const char* kStepOrdersVariable = "NVCC_SHIM_STEP_ORDERS";
 

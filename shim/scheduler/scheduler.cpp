@@ -91,12 +91,13 @@ void give_up_slot(Slot& slot, const Outcome& outcome) {
 /// One of nvcc's steps, from its arrival to its record.
 class StepRun {
  public:
-  StepRun(fs::path directory, CallAbove call, const plan::StepPlan& plan)
+  StepRun(fs::path directory, CallAbove call, const plan::StepPlan& plan, journal::Pruning pruning)
       : directory_(std::move(directory)),
         call_(std::move(call)),
         step_(plan.invocation),
         command_(*plan.step),
-        orders_(plan.orders) {}
+        orders_(plan.orders),
+        pruning_(pruning) {}
 
   std::optional<os::Exit> run() {
     const auto& cluster = orders_.cluster;
@@ -144,6 +145,9 @@ class StepRun {
   }
 
   os::Exit finish(bool is_remote) {
+    if (pruning_.state == journal::Pruning::used && outcome_.exit.wait_status != 0 &&
+        !outcome_.exit.was_interrupted)
+      pruning_.state = journal::Pruning::failed;
     const journal::StepRecord record{to_string(command_.kind),
                                      command_.target,
                                      start_,
@@ -152,7 +156,8 @@ class StepRun {
                                      outcome_.exit.cpu_time,
                                      is_remote ? ByteSize() : outcome_.peak,
                                      outcome_.restarts,
-                                     is_remote};
+                                     is_remote,
+                                     pruning_};
     StepLog(directory_, call_.ticket).add(record, launcher_fault_);
     return std::move(outcome_.exit);
   }
@@ -162,6 +167,7 @@ class StepRun {
   const Invocation& step_;
   const Step& command_;
   const plan::StepOrders& orders_;
+  journal::Pruning pruning_;
   Duration start_ = unix_time();
   Outcome outcome_;
   std::string launcher_fault_;
@@ -206,12 +212,14 @@ Outcome schedule_call(const plan::Job& job, Invocation invocation, Hold hold, co
   return outcome;
 }
 
-std::optional<os::Exit> schedule_step(const plan::StepPlan& plan) {
+std::optional<os::Exit> schedule_step(const plan::StepPlan& plan, journal::Pruning pruning) {
   auto call = call_above();
   auto directory = call ? os::runtime_directory() : std::nullopt;
   if (!call || !directory) return std::nullopt;
-  return StepRun(std::move(*directory), std::move(*call), plan).run();
+  return StepRun(std::move(*directory), std::move(*call), plan, pruning).run();
 }
+
+bool is_step_scheduled() { return call_above().has_value(); }
 
 void add_measurements(journal::CallRecord& call, const std::optional<plan::Job>& job,
                       const Outcome& outcome) {

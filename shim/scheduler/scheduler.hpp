@@ -12,7 +12,10 @@ Outcome schedule_call(const plan::Job& job, Invocation invocation, Hold hold, co
 
 /// Runs one of a job's steps, here or on the cluster, with its output held back. None, with nothing done, if
 /// it is not to be scheduled.
-std::optional<os::Exit> schedule_step(const plan::StepPlan& plan);
+std::optional<os::Exit> schedule_step(const plan::StepPlan& plan, journal::Pruning pruning);
+
+/// Whether this process is a step of a scheduled call, which then learns how it went.
+bool is_step_scheduled();
 
 void add_measurements(journal::CallRecord& call, const std::optional<plan::Job>& job, const Outcome& outcome);
 

@@ -8,9 +8,9 @@ from sandbox import PROJECT
 
 SHIM = PROJECT / "shim"
 # Each may include only those before it.
-FOLDERS = """base hook os targets object command policy facts cures passes plan
+FOLDERS = """base prune hook os targets object command policy facts cures passes plan
     gather journal store scheduler project execute audit doctor cli"""
-PURE = ["command", "facts", "cures", "passes", "plan"]
+PURE = ["prune", "command", "facts", "cures", "passes", "plan"]
 IMPURE_HEADERS = re.compile(
     r"(os|gather)/|policy/(layers|document_cache)|object/symbols|sys/|unistd|fcntl|fstream|cstdio"
 )

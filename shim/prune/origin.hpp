@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace shim::prune {
+
+/// Follows the line markers of a preprocessed file, to tell a library's text from the rest.
+class Origin {
+ public:
+  void follow(std::string_view marker);
+
+  /// False for the project's files, and for cuda_runtime.h with all that it includes, whose names the
+  /// compiler uses unasked.
+  bool is_in_library() const { return !files_.empty() && files_.back() == File::library; }
+
+ private:
+  enum class File { own, prelude, library };
+
+  File classify(std::string_view path, bool is_system_header);
+
+  std::vector<File> files_;  ///< the open ones, but for the main file
+  std::string_view main_file_;
+  std::string_view toolkit_;  ///< its include directory
+};
+
+}  // namespace shim::prune
