@@ -71,19 +71,22 @@ def public_headers(include: Path) -> Iterator[str]:
         yield from (f"{folder}/{path.name}" for path in (root / folder).glob("*.*h"))
 
 
-def parse(include: Path, headers: list[str]) -> Cursor:
-    """As the host side of a CUDA compile sees them. Clang knows less than nvcc, so errors are passed over."""
+def parse_as_host(source: str, flags: list[str], include: Path) -> Cursor:
+    """As the host side of a CUDA compile sees it. Clang knows less than nvcc, so errors are passed over."""
     builtins = subprocess.check_output(["clang", "-print-resource-dir"], text=True).strip()
-    flags = ["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-std=c++17", "-ferror-limit=0", "-w"]
-    flags += ["-D__CUDACC__", "-D__NV_NO_HOST_COMPILER_CHECK", "-D_ALLOW_UNSUPPORTED_LIBCPP"]
-    flags += [f"-I{include}", f"-I{include}/cccl", f"-isystem{builtins}/include"]
-    source = "".join(f"#include <{header}>\n" for header in ["cuda_runtime.h", *headers])
+    common = ["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-ferror-limit=0", "-w", "-D__CUDACC__"]
+    common += ["-D__NV_NO_HOST_COMPILER_CHECK", f"-I{include}", f"-isystem{builtins}/include"]
     options = TranslationUnit.PARSE_SKIP_FUNCTION_BODIES | TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
-    unit = Index.create().parse("api.cu", flags, [("api.cu", source)], options)
+    unit = Index.create().parse("api.cu", common + flags, [("api.cu", source)], options)
     for diagnostic in unit.diagnostics:
         if diagnostic.severity == diagnostic.Fatal:
             sys.exit(f"{include} is not whole: {diagnostic}")
     return unit.cursor
+
+
+def parse(include: Path, headers: list[str]) -> Cursor:
+    source = "".join(f"#include <{header}>\n" for header in ["cuda_runtime.h", *headers])
+    return parse_as_host(source, ["-std=c++17", "-D_ALLOW_UNSUPPORTED_LIBCPP", f"-I{include}/cccl"], include)
 
 
 def kind_of(cursor: Cursor) -> CursorKind | None:
@@ -180,16 +183,21 @@ def losses(old: Api, new: Api) -> Iterator[tuple[str, str]]:
             yield "signature", name
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("releases", nargs="+", metavar="RELEASE=INCLUDE", help="oldest first")
-    releases = dict(word.split("=", 1) for word in parser.parse_args().releases)
-    *older, (_, newest) = [(release, read_api(Path(path).resolve())) for release, path in releases.items()]
+def print_losses(apis: dict[str, Api]) -> None:
+    """Each with the last of the releases that has it."""
+    *older, (_, newest) = apis.items()
     last: dict[tuple[str, str], str] = {}
     for release, api in older:
         last.update(dict.fromkeys(losses(api, newest), release))
     for (kind, name), release in sorted(last.items()):
         print(kind, name, release, sep="\t")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("releases", nargs="+", metavar="RELEASE=INCLUDE", help="oldest first")
+    releases = dict(word.split("=", 1) for word in parser.parse_args().releases)
+    print_losses({release: read_api(Path(path).resolve()) for release, path in releases.items()})
 
 
 if __name__ == "__main__":

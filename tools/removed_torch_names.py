@@ -9,13 +9,11 @@ Each line has a kind, a name, and the last of the given releases that has it. Ne
 
 import argparse
 import re
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from clang.cindex import Cursor, CursorKind, Index, TranslationUnit
-from removed_names import CLASSES, Api, kind_of, losses, members_of
+from clang.cindex import Cursor, CursorKind
+from removed_names import CLASSES, Api, kind_of, members_of, parse_as_host, print_losses
 
 # A release has only some of them.
 HEADERS = (
@@ -40,19 +38,10 @@ INTERNAL = re.compile(r"^_|\W|_(INC|H|CUH)_*$|^operator\b|_(out|outf|symint)$|_b
 
 
 def parse(include: Path, cuda: Path, release: str) -> Cursor:
-    """As the host side of a CUDA compile sees them. Clang knows less than nvcc, so errors are passed over."""
-    builtins = subprocess.check_output(["clang", "-print-resource-dir"], text=True).strip()
-    flags = ["-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-ferror-limit=0", "-w", "-D__CUDACC__"]
-    flags += ["-std=c++14" if release.startswith("1.") else "-std=c++20", "-D__NV_NO_HOST_COMPILER_CHECK"]
-    flags += [f"-I{include}", f"-I{include}/torch/csrc/api/include", f"-I{cuda}", f"-I{cuda}/cccl"]
-    flags += [f"-isystem{builtins}/include", "-includecuda_runtime.h"]
+    flags = ["-std=c++14" if release.startswith("1.") else "-std=c++20", "-includecuda_runtime.h"]
+    flags += [f"-I{include}/torch/csrc/api/include", f"-I{cuda}", f"-I{cuda}/cccl"]
     source = "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in HEADERS.split())
-    options = TranslationUnit.PARSE_SKIP_FUNCTION_BODIES | TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
-    unit = Index.create().parse("api.cu", flags, [("api.cu", source)], options)
-    for diagnostic in unit.diagnostics:
-        if diagnostic.severity == diagnostic.Fatal:
-            sys.exit(f"{include} is not whole: {diagnostic}")
-    return unit.cursor
+    return parse_as_host(source, flags, include)
 
 
 def declared_in(cursor: Cursor, scope: str, api: Api) -> Iterator[tuple[str, str]]:
@@ -95,15 +84,9 @@ def main() -> None:
     parser.add_argument("releases", nargs="+", metavar="RELEASE=INCLUDE", help="oldest first")
     arguments = parser.parse_args()
     releases = dict(word.split("=", 1) for word in arguments.releases)
-    *older, (_, newest) = [
-        (name, read_api(Path(path).resolve(), arguments.cuda, name)) for name, path in releases.items()
-    ]
-    add_shown_names(newest)
-    last: dict[tuple[str, str], str] = {}
-    for release, api in older:
-        last.update(dict.fromkeys(losses(api, newest), release))
-    for (kind, name), release in sorted(last.items()):
-        print(kind, name, release, sep="\t")
+    apis = {name: read_api(Path(path).resolve(), arguments.cuda, name) for name, path in releases.items()}
+    add_shown_names(list(apis.values())[-1])
+    print_losses(apis)
 
 
 if __name__ == "__main__":
