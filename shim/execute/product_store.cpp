@@ -22,10 +22,7 @@ constexpr ByteSize kMostForStandIns = mebibytes(4096);
 constexpr off_t kMostForOneKey = 256 << 10;
 
 std::optional<fs::path> stored_path(const char* kind, const std::string& name) {
-  // A link asks for each of its objects.
-  static std::map<std::string, std::optional<fs::path>> directories;
-  auto& directory = directories[kind];
-  if (!directory) directory = os::plain_directory(os::Storage::state, kind);
+  const auto directory = os::plain_directory(os::Storage::state, kind);
   return directory ? std::optional(*directory / name) : std::nullopt;
 }
 

@@ -10,8 +10,10 @@
 #include <cctype>
 #include <cerrno>
 #include <cstring>
+#include <map>
 
 #include "base/digest.hpp"
+#include "base/duration.hpp"
 #include "base/error.hpp"
 #include "os/environment.hpp"
 
@@ -27,34 +29,54 @@ bool can_be_made(const fs::path& path) {
 }
 
 /// Another user could put a library or a header in the place of ours.
-bool is_safe_from_others(const fs::path& base, const fs::path& name) {
-  for (const fs::path& path : {base / name, base, base.parent_path()}) {
-    struct stat status {};
-    if (stat(path.c_str(), &status) != 0) continue;
-    const bool is_ours = path != base.parent_path();
-    const bool guards_entries = !is_ours && (status.st_mode & S_ISVTX) != 0;
-    if ((status.st_uid != geteuid() && (is_ours || status.st_uid != 0)) ||
-        ((status.st_mode & S_IWOTH) != 0 && !guards_entries))
-      return false;
-  }
-  return true;
+bool is_safe_from_others(const fs::path& path, bool is_ours) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return true;
+  const bool guards_entries = !is_ours && (status.st_mode & S_ISVTX) != 0;
+  return (status.st_uid == geteuid() || (!is_ours && status.st_uid == 0)) &&
+         ((status.st_mode & S_IWOTH) == 0 || guards_entries);
 }
 
-/// What can do with another place goes there when the home is full. Build trees hold on to the path of a
-/// mirror.
-bool has_room(const fs::path& base, const fs::path& name) {
+bool has_room(const fs::path& base) {
   constexpr std::uint64_t kLeastRoom = 256U << 10U;
   struct statvfs disk {};
-  return name == "mirrors" || statvfs(nearest_existing(base).c_str(), &disk) != 0 || disk.f_blocks == 0 ||
+  return statvfs(nearest_existing(base).c_str(), &disk) != 0 || disk.f_blocks == 0 ||
          disk.f_bavail * disk.f_frsize >= kLeastRoom;
 }
 
+class RecentAnswers {
+ public:
+  template <class Ask>
+  bool about(const std::string& path, Ask ask) {
+    auto& [answer, expiry] = answers_[path];
+    if (const Duration now = uptime(); now >= expiry) {
+      answer = ask();
+      expiry = now + kDirectoryChecksLast;
+    }
+    return answer;
+  }
+
+ private:
+  std::map<std::string, std::pair<bool, Duration>> answers_;
+};
+
 /// The user's own directory, if `name` can be kept in it.
 std::optional<fs::path> usable_directory(Storage storage, const fs::path& name) {
+  static RecentAnswers is_safe;
+  static RecentAnswers is_roomy;
+  static RecentAnswers is_usable;
   const auto base = user_directory(storage);
-  return base && can_be_made(*base / name) && is_safe_from_others(*base, name) && has_room(*base, name)
-             ? base
-             : std::nullopt;
+  const auto check_base = [&] {
+    return is_safe_from_others(*base, true) && is_safe_from_others(base->parent_path(), false);
+  };
+  // What can do with another place goes there when the home is full. Build trees hold on to the path of a
+  // mirror.
+  const auto check = [&] {
+    return can_be_made(*base / name) && is_safe_from_others(*base / name, true) &&
+           is_safe.about(*base, check_base) &&
+           (name == "mirrors" || is_roomy.about(*base, [&] { return has_room(*base); }));
+  };
+  return base && is_usable.about(cat(*base, '/', name), check) ? base : std::nullopt;
 }
 
 bool is_plain(const fs::path& path) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "os/files.hpp"
 
 namespace shim::os {
@@ -12,6 +14,10 @@ std::optional<fs::path> user_directory(Storage storage);
 
 /// A directory under /tmp that only this user can enter, made on demand. None if anything else has its name.
 std::optional<fs::path> private_temporary_directory();
+
+/// How long a process trusts its look at a directory's owners and room. A link asks for each of its objects,
+/// but a disk can fill while the compiler runs.
+inline constexpr std::chrono::milliseconds kDirectoryChecksLast{100};
 
 /// A writable directory `name` in the user's storage, or else in the private temporary directory.
 std::optional<fs::path> writable_directory(Storage storage, const fs::path& name);

@@ -7,7 +7,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 
@@ -40,7 +42,7 @@ std::optional<std::string> read_file(const fs::path& path, ByteSize limit) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) return std::nullopt;
   std::string content;
-  char block[4096];
+  char block[32768];
   while (content.size() < limit.bytes) {
     const auto wanted = std::min<std::size_t>(sizeof block, limit.bytes - content.size());
     const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), block, wanted));
@@ -112,9 +114,10 @@ bool is_public(const fs::path& file) {
 }
 
 fs::path real_path(const fs::path& path) {
+  // fs::canonical would look at each part of the working directory too.
+  if (char real[PATH_MAX]; realpath(path.c_str(), real) != nullptr) return real;
   std::error_code error;
-  fs::path real = fs::canonical(path, error);
-  if (error) real = fs::weakly_canonical(fs::absolute(path, error), error);
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
   return error ? path : real;
 }
 

@@ -38,8 +38,10 @@ std::optional<std::string> preload_value(const Strings& libraries) {
 
 std::optional<PlannedFile> plan_library(std::string_view bytes, Storage storage) {
   auto directory = plain_directory(storage, "libraries");
-  if (!directory || !can_hold_code(*directory)) directory = private_temporary_directory();
-  if (!directory || !can_hold_code(*directory)) return std::nullopt;
+  if (!directory || !can_hold_code(*directory)) {
+    directory = private_temporary_directory();
+    if (!directory || !can_hold_code(*directory)) return std::nullopt;
+  }
   return PlannedFile{*directory / cat(kLibraryPrefix, digest(bytes).substr(0, 16), ".so"),
                      std::string(bytes)};
 }

@@ -81,21 +81,10 @@ std::vector<fs::path> files_named_in(const fs::path& script) {
   return files;
 }
 
-/// A call asks four questions or more, and each look at the directory's owners and room is ten system calls.
-const std::optional<fs::path>& probes_directory() {
-  static std::optional<fs::path> wanted;
-  static std::optional<fs::path> found;
-  if (auto own = user_directory(Storage::cache); !found || own != wanted) {
-    wanted = std::move(own);
-    found = writable_directory(Storage::cache, "probes");
-  }
-  return found;
-}
-
 }  // namespace
 
 std::string cached(const std::string& question, const std::function<Finding()>& find) {
-  const auto& directory = probes_directory();
+  const auto directory = writable_directory(Storage::cache, "probes");
   if (!directory) return find().text;
   const fs::path path = *directory / digest(question);
   if (auto text = load(path, question)) return std::move(*text);

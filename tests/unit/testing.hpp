@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/text.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
 
 namespace shim {
@@ -46,6 +47,21 @@ class Scratch {
 
  private:
   fs::path path_;
+};
+
+/// Sets a variable of this process for as long as the object lives.
+class TemporaryVariable {
+ public:
+  TemporaryVariable(const char* name, const std::string& value) {
+    const char* earlier = std::getenv(name);
+    earlier_[name] = earlier != nullptr ? std::optional<std::string>(earlier) : std::nullopt;
+    os::change_environment({{name, value}});
+  }
+  TemporaryVariable(const TemporaryVariable&) = delete;
+  ~TemporaryVariable() { os::change_environment(earlier_); }
+
+ private:
+  EnvironmentChanges earlier_;
 };
 
 }  // namespace shim
