@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <utility>
 
 #include "base/error.hpp"
 #include "policy/rules.hpp"
@@ -22,19 +23,27 @@ class Fields {
  public:
   explicit Fields(const Value& map) : map_(map) {}
 
-  Value operator[](std::string_view key) {
+  /// A null value for a key that is absent.
+  const Value& operator[](std::string_view key) {
+    static const Value absent;
     known_.push_back(key);
     const auto found = std::ranges::find(map_.entries(), key, &Value::key);
-    return found != map_.entries().end() ? *found : Value{Value::Kind::null, map_.place, std::string(key)};
+    return found != map_.entries().end() ? *found : absent;
+  }
+
+  /// For a key that must be there, since an error needs a place.
+  Value required(std::string_view key) {
+    const Value& value = (*this)[key];
+    return value.is_null() ? Value{Value::Kind::null, map_.place, std::string(key)} : value;
   }
 
   std::string optional_text(std::string_view key) {
-    const Value value = (*this)[key];
+    const Value& value = (*this)[key];
     return value.is_null() ? "" : value.text();
   }
 
   bool flag(std::string_view key) {
-    const Value value = (*this)[key];
+    const Value& value = (*this)[key];
     return !value.is_null() && value.boolean();
   }
 
@@ -108,9 +117,10 @@ void add_wrappers(Cure& cure, const Value& before, const Value& after) {
 void read_link(Cure& cure, const Value& link) {
   if (link.is_null()) return;
   Fields fields(link);
-  const Value source = fields["source"];
-  cure.link = {cure.headers.extract(own_file(cure, source.text(), source)).mapped(), fields["for"].text(),
-               texts_of(fields["flags"]), fields.optional_text("marker"), fields.optional_text("warning")};
+  const Value source = fields.required("source");
+  cure.link = {cure.headers.extract(own_file(cure, source.text(), source)).mapped(),
+               fields.required("for").text(), texts_of(fields["flags"]), fields.optional_text("marker"),
+               fields.optional_text("warning")};
   if (!cure.link.marker.empty() && !cure.link.marker.starts_with(kMarkerPrefix))
     link.fail(cat("a marker must start with ", kMarkerPrefix));
   fields.reject_others();
@@ -121,13 +131,13 @@ Cure read_cure(const Value& value, std::map<std::string, std::string> files) {
   Cure cure;
   read_row(cure, fields);
   cure.place = value.place;
-  cure.name = fields["name"].text();
+  cure.name = fields.required("name").text();
   const auto is_letter = [](unsigned char letter) {
     return std::islower(letter) != 0 || std::isdigit(letter) != 0 || letter == '-';
   };
   if (cure.name.empty() || !std::ranges::all_of(cure.name, is_letter))
     value.fail("a cure's name has small letters, digits and hyphens");
-  cure.note = fields["note"].text();
+  cure.note = fields.required("note").text();
   cure.summary = fields.optional_text("summary");
   if (cure.summary.empty()) cure.summary = cure.note;
   for (const char* for_the_manual : {"details", "port"}) fields.optional_text(for_the_manual);
@@ -140,7 +150,7 @@ Cure read_cure(const Value& value, std::map<std::string, std::string> files) {
   cure.allowed_if = optional_condition(fields["allowed_if"]);
   cure.by_default = optional_condition(fields["by_default"]);
   cure.whole_link = optional_condition(fields["whole_link"]);
-  if (const Value release = fields["last_in"]; !release.is_null()) {
+  if (const Value& release = fields["last_in"]; !release.is_null()) {
     cure.last_in = parse_version(release.text());
     if (!cure.last_in) release.fail(cat("'", release.text(), "' is not a release of CUDA, such as 11.8"));
   }
@@ -151,7 +161,7 @@ Cure read_cure(const Value& value, std::map<std::string, std::string> files) {
   cure.headers = std::move(files);
   for (const Value& header : fields["headers"].items()) own_file(cure, header.text(), header);
   read_link(cure, fields["link"]);
-  const Value forced = fields["include"];
+  const Value& forced = fields["include"];
   for (const std::string& name : texts_of(forced))
     cure.forced_includes.push_back(own_file(cure, name, forced));
   add_wrappers(cure, fields["before"], fields["after"]);
@@ -162,8 +172,7 @@ Cure read_cure(const Value& value, std::map<std::string, std::string> files) {
   add_rules(cure.rules, fields["rules"]);
   cure.added_libraries = texts_of(fields["add_libraries"]);
   cure.link_flags = texts_of(fields["link_flags"]);
-  const Value libraries = fields["libraries"];
-  for (const Value& entry : libraries.entries()) cure.libraries[entry.key] = texts_of(entry);
+  for (const Value& entry : fields["libraries"].entries()) cure.libraries[entry.key] = texts_of(entry);
   fields.reject_others();
   return cure;
 }
@@ -174,8 +183,8 @@ Advice read_advice(const Value& value) {
   read_row(advice, fields);
   advice.place = value.place;
   fields.optional_text("topic");  // for the manual
-  advice.cause = fields["cause"].text();
-  advice.step = fields["step"].text();
+  advice.cause = fields.required("cause").text();
+  advice.step = fields.required("step").text();
   fields.reject_others();
   return advice;
 }
@@ -199,10 +208,6 @@ void check_listed(const Table& table, const std::string& name, const Place& plac
                   did_you_mean(name, names)));
 }
 
-bool has_key(const Value& map, std::string_view key) {
-  return std::ranges::find(map.entries(), key, &Value::key) != map.entries().end();
-}
-
 Table with_own_rows(Table table, const Policy& policy) {
   for (const OwnRow& row : policy.cures) {
     Cure cure = read_cure(row.fields, row.files);
@@ -215,22 +220,28 @@ Table with_own_rows(Table table, const Policy& policy) {
   return table;
 }
 
-Table read_defaults(TableFiles files, DocumentReader read_document) {
-  Table table;
-  for (const auto& [name, text] : files) {
-    if (!name.ends_with(".yaml") || !has_substring(text, "by_default:")) continue;
-    const Value document = read_document(text, cat("compat/", name));
-    const Value& rows = *std::ranges::find(document.entries(), "cures", &Value::key);
-    // Others of the file may be needed by its defaults.
-    const bool has_needs = std::ranges::any_of(
-        rows.children, [](const Value& row) { return has_key(row, "by_default") && has_key(row, "needs"); });
-    for (const Value& row : rows.children) {
-      if (has_needs || has_key(row, "by_default"))
-        table.cures.push_back(read_cure(row, files_in(Fields(row)["name"].text(), files)));
+std::string name_of(const Value& cure) { return Fields(cure).required("name").text(); }
+
+/// Leaves of a file the cures that have `by_default` and those that they need, less their prose and symptoms.
+void keep_defaults(Value& document) {
+  constexpr std::string_view kUnused[] = {"advice",   "details", "port",     "example", "names",
+                                          "mentions", "missing", "messages", "unless"};
+  const auto is_unused = [&kUnused](const Value& entry) { return contains(kUnused, entry.key); };
+  std::erase_if(document.children, is_unused);
+  for (Value& entry : document.children) {
+    std::vector<Value>& cures = entry.children;
+    std::set<std::string> kept;
+    for (std::size_t known = SIZE_MAX; std::exchange(known, kept.size()) != kept.size();) {
+      for (const Value& cure : cures) {
+        Fields fields(cure);
+        if (fields["by_default"].is_null() && !kept.contains(name_of(cure))) continue;
+        kept.insert(name_of(cure));
+        for (const std::string& name : texts_of(fields["needs"])) kept.insert(name);
+      }
     }
+    std::erase_if(cures, [&kept](const Value& cure) { return !kept.contains(name_of(cure)); });
+    for (Value& cure : cures) std::erase_if(cure.children, is_unused);
   }
-  check_names(table);
-  return table;
 }
 
 }  // namespace
@@ -263,16 +274,17 @@ std::vector<const Cure*> Table::with_needs(const Strings& names) const {
   return {wanted.begin(), wanted.end()};
 }
 
-Table read_table(TableFiles files, DocumentReader read_document) {
+Table read_table(TableFiles files, Rows rows, DocumentReader read_document) {
+  const Excerpt excerpt = rows == Rows::defaults ? Excerpt{"defaults", keep_defaults} : Excerpt();
   Table table;
   for (const auto& [name, text] : files) {
-    if (!name.ends_with(".yaml")) continue;
-    const Value document = read_document(text, cat("compat/", name));
+    if (!name.ends_with(".yaml") || (rows == Rows::defaults && !has_substring(text, "by_default:"))) continue;
+    const Value document = read_document(text, cat("compat/", name), excerpt);
     Fields fields(document);
-    fields["version"].one_of({"1"});
-    for (const Value& item : fields["cures"].items())
-      table.cures.push_back(read_cure(item, files_in(Fields(item)["name"].text(), files)));
-    for (const Value& item : fields["advice"].items()) table.advice.push_back(read_advice(item));
+    fields.required("version").one_of({"1"});
+    for (const Value& item : fields["cures"].children)
+      table.cures.push_back(read_cure(item, files_in(name_of(item), files)));
+    for (const Value& item : fields["advice"].children) table.advice.push_back(read_advice(item));
     fields.reject_others();
   }
   check_names(table);
@@ -280,12 +292,14 @@ Table read_table(TableFiles files, DocumentReader read_document) {
 }
 
 std::shared_ptr<const Table> table_of_defaults(DocumentReader read_document) {
-  static const auto table = std::make_shared<const Table>(read_defaults(compat_files(), read_document));
+  static const auto table =
+      std::make_shared<const Table>(read_table(compat_files(), Rows::defaults, read_document));
   return table;
 }
 
 std::shared_ptr<const Table> table_of(const Policy& policy, DocumentReader read_document) {
-  static const auto built_in = std::make_shared<const Table>(read_table(compat_files(), read_document));
+  static const auto built_in =
+      std::make_shared<const Table>(read_table(compat_files(), Rows::all, read_document));
   auto table = policy.cures.empty() && policy.advice.empty()
                    ? built_in
                    : std::make_shared<const Table>(with_own_rows(*built_in, policy));

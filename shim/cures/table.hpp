@@ -85,15 +85,20 @@ struct Table {
   std::vector<const Cure*> with_needs(const Strings& names) const;
 };
 
+enum class Rows {
+  all,
+  defaults,  ///< the cures that have `by_default` and those of the same file that they need, with no symptoms
+};
+
 /// `files` are named as those of policy/compat/ are. Throws an Error.
-Table read_table(std::span<const BuiltInFile> files, DocumentReader read_document = parse_document);
+Table read_table(std::span<const BuiltInFile> files, Rows rows = Rows::all,
+                 DocumentReader read_document = parse_document);
 
 /// The built-in rows and the policy's own, which a compile that works does not need. Throws an Error for a
 /// fault in those, or for a listed cure that there is not.
 std::shared_ptr<const Table> table_of(const Policy& policy, DocumentReader read_document = parse_document);
 
-/// The built-in cures that have `by_default`, and those that they need. Every call of an old project reads
-/// these.
+/// The built-in Rows::defaults, which every call of an old project reads.
 std::shared_ptr<const Table> table_of_defaults(DocumentReader read_document = parse_document);
 
 /// Throws the Errors of `table_of`, and costs nothing for a policy that can have none.

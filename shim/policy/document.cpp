@@ -219,7 +219,7 @@ class Builder final : public YAML::EventHandler {
 
 }  // namespace
 
-Value parse_document(std::string_view bytes, const std::string& source) {
+Value parse_document(std::string_view bytes, const std::string& source, const Excerpt& excerpt) {
   if (bytes.size() > kLargestPolicy.bytes)
     throw Error(cat(source, ": a policy may not exceed ", kLargestPolicy));
   const std::string text = check_lines(to_utf8(bytes), source);
@@ -227,7 +227,9 @@ Value parse_document(std::string_view bytes, const std::string& source) {
   Builder builder(source);
   try {
     for (YAML::Parser parser(stream); parser.HandleNextDocument(builder);) continue;
-    return builder.take();
+    Value document = builder.take();
+    if (excerpt.erase_the_rest != nullptr) excerpt.erase_the_rest(document);
+    return document;
   } catch (const YAML::Exception& error) {
     const int last_line = static_cast<int>(std::ranges::count(text, '\n'));
     const bool is_glob = has_substring(error.msg, "anchor") || has_substring(error.msg, "alias");

@@ -31,10 +31,16 @@ struct Value {
 
 inline constexpr ByteSize kLargestPolicy = mebibytes(1);
 
-/// Reads one YAML document in UTF-8 or UTF-16. `source` names it in places and errors.
-Value parse_document(std::string_view bytes, const std::string& source);
+/// The part of a document that is wanted, so that a cache need keep no more. By default, all of it.
+struct Excerpt {
+  std::string_view name = {};  ///< tells it from others
+  void (*erase_the_rest)(Value& document) = nullptr;
+};
 
-using DocumentReader = Value (*)(std::string_view bytes, const std::string& source);
+/// Reads one YAML document in UTF-8 or UTF-16. `source` names it in places and errors.
+Value parse_document(std::string_view bytes, const std::string& source, const Excerpt& excerpt = {});
+
+using DocumentReader = decltype(&parse_document);
 
 /// As YAML, on one line.
 std::string to_string(const Value& value);

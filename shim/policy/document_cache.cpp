@@ -1,5 +1,6 @@
 #include "policy/document_cache.hpp"
 
+#include "base/digest.hpp"
 #include "os/environment.hpp"
 #include "os/probe_cache.hpp"
 
@@ -24,15 +25,16 @@ Value take_value(std::string_view& text, const std::string& source) {
               {source, take_number()},
               std::string(take_field()),
               std::string(take_field())};
-  for (int count = take_number(); count > 0; --count) value.children.push_back(take_value(text, source));
+  value.children.resize(static_cast<std::size_t>(take_number()));
+  for (Value& child : value.children) child = take_value(text, source);
   return value;
 }
 
 }  // namespace
 
-Value recall_document(std::string_view bytes, const std::string& source) {
-  const std::string kept = os::cached(cat("document ", bytes), [&] {
-    return os::Finding{flatten(parse_document(bytes, source)), {os::own_executable()}};
+Value recall_document(std::string_view bytes, const std::string& source, const Excerpt& excerpt) {
+  const std::string kept = os::cached(cat("document ", digest(bytes), excerpt.name), [&] {
+    return os::Finding{flatten(parse_document(bytes, source, excerpt)), {os::own_executable()}};
   });
   std::string_view text = kept;
   return take_value(text, source);

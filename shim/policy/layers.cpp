@@ -114,9 +114,9 @@ class Loader {
     }
     open_.push_back(identity);
     if (preset != nullptr) {
-      apply(read_document_(preset->text, cat("<built-in>/", name, ".yaml")), {});
+      apply(read_document_(preset->text, cat("<built-in>/", name, ".yaml"), {}), {});
     } else {
-      apply(read_document_(read(file, asker), file), file.parent_path());
+      apply(read_document_(read(file, asker), file, {}), file.parent_path());
     }
     open_.pop_back();
   }

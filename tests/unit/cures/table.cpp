@@ -1,6 +1,7 @@
 #include "cures/table.hpp"
 
 #include <array>
+#include "policy/document_cache.hpp"
 #include "testing.hpp"
 
 namespace shim {
@@ -52,7 +53,30 @@ TEST_CASE("a fault in the table is told with its place") {
                  "compat/t.yaml:3: unknown key 'defin'; did you mean 'define'");
   CHECK_CONTAINS(fault_in(cat(kPlainCure, ", include: x.h}")), "there is no file a/x.h");
   CHECK_CONTAINS(fault_in(cat(kPlainCure, ", needs: b}")), "there is no cure called b");
+  CHECK_CONTAINS(fault_in("version: 1\ncures:\n  - {name: a}"), "compat/t.yaml:3: 'note' needs a value");
   CHECK_CONTAINS(fault_in("version: 2"), "'2' is not a value of 'version'");
+}
+
+TEST_CASE("the defaults are the cures that say so and those that they need, by way of the cache too") {
+  const Scratch cache;
+  const TemporaryVariable home("XDG_CACHE_HOME", cache.path());
+  const std::array files{BuiltInFile{"t.yaml", R"(version: 1
+cures:
+  - {name: a, note: n, define: A, names: x}
+  - {name: b, note: n}
+  - {name: c, note: n, needs: a}
+  - {name: d, note: n, needs: c, by_default: {era: later}}
+advice: [{cause: c, step: s}])"}};
+  for (const DocumentReader reader : {parse_document, recall_document, recall_document}) {
+    const cures::Table defaults = cures::read_table(files, cures::Rows::defaults, reader);
+    CHECK(join(defaults.cures, " ", [](const cures::Cure& cure) { return cure.name; }) == "a c d");
+    CHECK(defaults.cures.at(0).defines == Strings{"A"});
+    CHECK(to_string(defaults.cures.at(1).place) == "compat/t.yaml:5");
+    CHECK(defaults.advice.empty());
+    const cures::Table all = cures::read_table(files, cures::Rows::all, reader);
+    CHECK(all.cures.size() + all.advice.size() == 5);
+    CHECK(all.cures.at(0).symptoms.names == Strings{"x"});
+  }
 }
 
 TEST_CASE("the table of defaults has every default, and what those need, in the order of the whole table") {
