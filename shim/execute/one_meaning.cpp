@@ -18,10 +18,13 @@ namespace {
 
 using plan::Product;
 
+/// A smaller file is read sooner than it is mapped.
+constexpr ByteSize kWorthMapping{128U << 10U};
+
 /// An object, a member of a static library, or a library that one call has made.
 struct Part {
   std::string name;
-  std::string_view content = {};
+  std::string_view content = {};  ///< of a member
   std::string key = {};
   std::optional<Product> product = {};
   fs::path stand_in = {};
@@ -115,11 +118,13 @@ class Link {
         inputs_.push_back({path, false, {std::move(part)}});
       return;
     }
-    const std::string_view content = map(path);
-    LinkInput input{path, false, {look_up(path, content, key_of_object(content))}};
+    const auto copy = status->size < kWorthMapping ? os::read_file(path, status->size) : std::nullopt;
+    const std::string_view content = copy ? *copy : map(path);
+    LinkInput input{path};
+    input.parts.push_back(look_up(path, {}, key_of_object(content)));
     if (!input.parts[0].product && object::is_ar(content)) {
       input = {path, true};
-      for (const object::LibraryMember& member : object::read_ar(content)) {
+      for (const object::LibraryMember& member : object::read_ar(copy ? map(path) : content)) {
         const std::string_view bytes =
             member.content ? *member.content : map(os::real_path(path).parent_path() / member.name);
         input.parts.push_back(look_up(std::string(member.name), bytes, key_of_object(bytes)));
@@ -160,6 +165,12 @@ class Link {
     return passes::rewrite(std::move(call));
   }
 
+  bool may_have_lock_step() const {
+    const Policy& policy = call_.policy();
+    return era_.lock_step != Era::LockStep::no || !era_.architectures.empty() || !era_.cures.empty() ||
+           !policy.compat.value.listed.empty() || !policy.cures.empty();
+  }
+
   /// Empty if the product has the link's meaning already.
   std::string wanted_meaning(const Product& product, const std::string& name) {
     const auto describe = [](const passes::Rewrite& rewrite) { return join(rewrite.command.arguments, " "); };
@@ -172,6 +183,7 @@ class Link {
       };
       return gist(era) != gist(product.era) || has_other_defines(product) ? gist(era) + defines_ : "";
     }
+    if (era == product.era && !has_other_defines(product) && !may_have_lock_step()) return "";
     const os::WorkingDirectory there(product.directory);
     const passes::Rewrite wanted = rewrite_in(era, product);
     if (wanted.work.cuda_sources > 0 && is_relocatable(wanted.command))
