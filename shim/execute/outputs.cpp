@@ -5,6 +5,7 @@
 
 #include "base/digest.hpp"
 #include "os/child.hpp"
+#include "plan/product.hpp"
 
 namespace shim::execute {
 namespace {
@@ -13,12 +14,10 @@ namespace {
 std::string content_read(const Invocation& dependency_query) {
   const os::Captured list = os::capture(dependency_query);
   if (list.status != 0) return cat("unknown ", getpid(), ' ', unix_time().count());  // so that nothing hits
-  const std::string names = replace_all(replace_all(list.output, "\\\n", " "), "\\ ", "\x01");
-  std::set<std::string_view> seen;
+  std::set<std::string> seen;
   std::string content;
-  for (const std::string_view name : split(std::string_view(names).substr(names.find(" : ") + 1), " \n")) {
-    const fs::path file = replace_all(std::string(name), "\x01", " ");
-    if (seen.insert(name).second && os::is_plain_file(file))
+  for (const std::string& file : plan::prerequisites_in(list.output)) {
+    if (seen.insert(file).second && os::is_plain_file(file))
       content += digest(os::read_file(file).value_or(""));
   }
   return content;

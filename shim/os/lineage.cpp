@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "os/files.hpp"
+#include "os/process_tree.hpp"
 
 namespace shim::os {
 namespace {
@@ -20,17 +21,13 @@ Duration reading_of(clockid_t clock) {
 
 std::optional<Ancestor> describe_ancestor(pid_t id) {
   const fs::path process = cat("/proc/", id);
-  const std::string status = read_file(process / "stat").value_or("");
-  const auto fields = split(std::string_view(status).substr(status.rfind(')') + 1), " ");
-  enum Field { parent = 1, start_ticks = 19 };
-  if (fields.size() <= start_ticks) return std::nullopt;
-  const Duration since_boot =
-      Duration(std::chrono::seconds(parse_number<std::int64_t>(fields[start_ticks]).value_or(0))) /
-      sysconf(_SC_CLK_TCK);
+  const auto status = describe_process(id);
+  if (!status) return std::nullopt;
+  const Duration since_boot = Duration(std::chrono::seconds(status->start_ticks)) / sysconf(_SC_CLK_TCK);
   const std::string line = read_file(process / "cmdline").value_or("");
   const auto words = split(line, {"\0", 1});
   std::error_code unreadable;
-  return Ancestor{parse_count(fields[parent]).value_or(0),
+  return Ancestor{status->parent,
                   fs::read_symlink(process / "exe", unreadable).filename(),
                   {words.begin(), words.end()},
                   unix_time() - reading_of(CLOCK_BOOTTIME) + since_boot,

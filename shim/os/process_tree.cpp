@@ -49,7 +49,16 @@ std::optional<Process> describe_process(pid_t id) {
   const std::string line = read_file(cat("/proc/", id, "/stat")).value_or("");
   const auto name_end = line.rfind(')');
   if (name_end == std::string::npos) return std::nullopt;
-  enum Field { state, parent, session = 3, user_ticks = 11, system_ticks, threads = 17, resident_pages = 21 };
+  enum Field {
+    state,
+    parent,
+    session = 3,
+    user_ticks = 11,
+    system_ticks,
+    threads = 17,
+    start_ticks = 19,
+    resident_pages = 21
+  };
   const auto fields = split(std::string_view(line).substr(name_end + 1), " ");
   if (fields.size() <= resident_pages || fields[state] == "Z") return std::nullopt;
   const auto number = [&fields](Field field) { return parse_number<int>(fields[field]).value_or(0); };
@@ -63,7 +72,8 @@ std::optional<Process> describe_process(pid_t id) {
                  number(threads),
                  page * number(resident_pages),
                  ticks(user_ticks) + ticks(system_ticks),
-                 fields[state] == "R"};
+                 fields[state] == "R",
+                 ticks(start_ticks)};
 }
 
 std::optional<Duration> cpu_limit_of(pid_t id) {

@@ -15,6 +15,7 @@ struct Process {
   ByteSize resident;
   std::uint64_t cpu_ticks = 0;
   bool is_runnable = false;
+  std::uint64_t start_ticks = 0;  ///< since the machine started
 };
 
 /// None for a process that has ended, even if nobody has collected it yet.

@@ -138,8 +138,10 @@ Invocation remake(const Product& product, const Era& era, const fs::path& output
 Strings prerequisites_in(std::string_view rules) {
   const std::string joined = replace_all(replace_all(std::string(rules), "\\\n", " "), "\\ ", "\x01");
   Strings files;
-  for (const std::string_view name : split(text_after(joined, ": ", "\n"), " "))
-    files.push_back(replace_all(std::string(name), "\x01", " "));
+  for (const std::string_view rule : split(joined, "\n")) {
+    for (const std::string_view name : split(text_after(rule, ": ", "\n"), " "))
+      files.push_back(replace_all(std::string(name), "\x01", " "));
+  }
   return files;
 }
 

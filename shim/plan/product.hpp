@@ -44,7 +44,7 @@ std::string digest_of_defines(const Call& call);
 Invocation remake(const Product& product, const Era& era, const fs::path& output,
                   const fs::path& dependencies);
 
-/// The files of the first rule in a dependency file.
+/// Those of each rule in a dependency file.
 Strings prerequisites_in(std::string_view rules);
 
 /// Records can be appended to each other.

@@ -1,8 +1,5 @@
 #include "store/engine.hpp"
 
-#include <cerrno>
-#include <cstring>
-
 #include "base/error.hpp"
 #include "os/child.hpp"
 #include "os/environment.hpp"
@@ -73,19 +70,14 @@ std::vector<fs::path> pythons() {
   return found;
 }
 
-void write_or_fail(const fs::path& path, std::string_view text) {
-  if (!os::write_atomically(path, text, os::kPrivate))
-    throw Error(cat("cannot write ", path, ": ", std::strerror(errno)));
-}
-
 }  // namespace
 
 Json run_engine(Json request, const fs::path& directory) {
   const Network network = users_network();
   request["channel"] = network.channel();
-  write_or_fail(directory / "engine.py", engine_source());
-  write_or_fail(directory / "request.json", format_json(request));
-  write_or_fail(directory / "answer.json", std::string(kRoomForError, ' '));
+  os::write_if_different(directory / "engine.py", std::string(engine_source()), os::kPrivate);
+  os::write_if_different(directory / "request.json", format_json(request), os::kPrivate);
+  os::write_if_different(directory / "answer.json", std::string(kRoomForError, ' '), os::kPrivate);
   for (const fs::path& python : pythons()) {
     // -E, since pip hides the environment's packages from an isolated build.
     const Invocation engine{{python, "-E", directory / "engine.py", directory}, network.variables};
