@@ -59,7 +59,7 @@ BuildSetup set_up_build(const Layers& flags, const project::BuildCommand& build,
   const auto torch = is_for_torch(build) ? gather::find_torch(build.program()) : std::nullopt;
   auto [setup, note, advice] = store::choose_toolkit(flags, {.torch = torch, .command = retry});
   os::say(note);
-  const auto prefix = gather::stored_prefix(setup.toolkit);
+  const auto& prefix = setup.toolkit.stored_prefix;
   if (prefix && advice.empty()) advice = provide_for_cmake(*prefix, build, setup.policy.install.value, retry);
 
   project::PreparedBuild prepared = project::prepare_build(setup, build);

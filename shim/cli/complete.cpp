@@ -1,9 +1,9 @@
 // What Tab offers. It all comes from the table of commands and from the options that each one declares.
 
 #include "cli/commands.hpp"
+#include "facts/optional_libraries.hpp"
 #include "policy/keys.hpp"
 #include "policy/presets.hpp"
-#include "store/libraries.hpp"
 #include "targets/target_list.hpp"
 
 namespace shim::cli {
@@ -35,7 +35,7 @@ Offer offer_values(std::string_view syntax) {
     } else if (name == "FORMAT") {
       for (const std::string_view format : kListFormats) offer.add(format);
     } else if (name == "LIBRARY") {
-      for (const store::Library& library : store::libraries()) offer.add(library.name);
+      for (const Library& library : optional_libraries()) offer.add(library.name);
     } else if (name == "LIST") {
       for (const char* list : {"all", "all-major", "local"}) offer.add(list);
     } else if (name == lowercase(name)) {

@@ -1,11 +1,11 @@
 #include "gather/toolkit.hpp"
 #include "cli/command_line.hpp"
+#include "facts/optional_libraries.hpp"
 #include "gather/discovery.hpp"
 #include "gather/setup.hpp"
 #include "os/environment.hpp"
 #include "os/terminal.hpp"
 #include "project/upkeep.hpp"
-#include "store/libraries.hpp"
 #include "store/store.hpp"
 
 namespace shim::cli {
@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kGccPrefix = "gcc-";
 
 Json listed(const Toolkit& toolkit) {
-  const auto prefix = gather::stored_prefix(toolkit);
+  const auto& prefix = toolkit.stored_prefix;
   return {{"release", to_string(toolkit.version)},
           {"nvcc", toolkit.nvcc.native()},
           {"gpus", json_strings(toolkit.support.gpus())},
@@ -46,7 +46,7 @@ store::Order order_in(const Strings& words, const CommandLine& line) {
   const std::string& name = words[1];
   store::Order order;
   for (std::size_t i = 2; i < words.size(); ++i) {
-    const std::string library(store::library_named(lowercase(words[i])).name);
+    const std::string library(library_named(lowercase(words[i])).name);
     if (!contains(order.libraries, library)) order.libraries.push_back(library);
   }
   const auto gcc = name.starts_with(kGccPrefix) ? parse_count(name.substr(kGccPrefix.size())) : std::nullopt;

@@ -4,10 +4,10 @@
 
 #include "base/error.hpp"
 #include "cures/symptoms.hpp"
+#include "facts/optional_libraries.hpp"
 #include "gather/discovery.hpp"
 #include "os/files.hpp"
 #include "project/mirror.hpp"
-#include "store/libraries.hpp"
 #include "store/parts.hpp"
 #include "store/store.hpp"
 
@@ -29,14 +29,14 @@ bool has_header(const Toolkit& toolkit, std::string_view name) {
 }
 
 /// With the library's own header or file in place, the fault is the build's search path.
-bool lacks(const Toolkit& toolkit, const store::Library& library, const std::string& missed) {
+bool lacks(const Toolkit& toolkit, const Library& library, const std::string& missed) {
   if (!missed.starts_with("-l")) return !has_header(toolkit, split(library.headers, " ").front());
   return std::ranges::none_of(os::names_in(library_directory(toolkit)), [&missed](const std::string& file) {
     return file.starts_with(cat("lib", missed.substr(2), '.'));
   });
 }
 
-Strings missed_of(const store::Library& library, const cures::Evidence& evidence) {
+Strings missed_of(const Library& library, const cures::Evidence& evidence) {
   cures::Symptoms symptoms;
   for (const std::string_view header : split(library.headers, " ")) symptoms.missing.emplace_back(header);
   for (const std::string_view name : split(library.links, " ")) symptoms.missing.push_back(cat("-l", name));
@@ -48,7 +48,7 @@ Provision complete_stored(const Call& call, const fs::path& prefix, const cures:
   static std::set<std::string_view> tried;
   Strings names;
   Strings missed;
-  for (const store::Library& library : store::libraries()) {
+  for (const Library& library : optional_libraries()) {
     const Strings met = missed_of(library, evidence);
     if (met.empty() || !tried.insert(library.name).second) continue;
     names.emplace_back(library.name);
@@ -76,7 +76,7 @@ Provision offer_whole_toolkit(const Toolkit& toolkit, const cures::Evidence& evi
     const Strings met = evidence.met({.missing = {pattern}});
     if (!met.empty() && !has_header(toolkit, header)) missed.push_back(met.front());
   }
-  for (const store::Library& library : store::libraries()) {
+  for (const Library& library : optional_libraries()) {
     const Strings met = missed_of(library, evidence);
     if (met.empty() || !lacks(toolkit, library, met.front())) continue;
     order.libraries.emplace_back(library.name);
@@ -93,7 +93,7 @@ Provision offer_whole_toolkit(const Toolkit& toolkit, const cures::Evidence& evi
 
 Provision provide_missing_parts(const Call& call, std::string_view output) {
   const cures::Evidence evidence(output);
-  const auto prefix = gather::stored_prefix(call.toolkit());
+  const auto& prefix = call.toolkit().stored_prefix;
   return prefix ? complete_stored(call, *prefix, evidence) : offer_whole_toolkit(call.toolkit(), evidence);
 }
 

@@ -22,6 +22,8 @@ struct Toolkit {
   fs::path libdevice;               ///< the directory
   std::vector<fs::path> tool_path;  ///< what nvcc puts before PATH for its steps
 
+  std::optional<fs::path> stored_prefix;  ///< of one that the shim has installed
+
   /// nvcc misses libraries in its own tree, as in NVIDIA's wheels, and so must take a mirror for its root.
   bool needs_mirror_as_root = false;
 

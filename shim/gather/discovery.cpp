@@ -32,14 +32,10 @@ bool was_entered(const fs::path& wrapper) {
 /// The real nvcc that a program named nvcc leads to.
 std::optional<fs::path> resolve(const fs::path& candidate) {
   if (!os::is_program(candidate)) return std::nullopt;
+  const fs::path link = is_shim(candidate) ? candidate.parent_path() / ".." / kMirroredNvcc : candidate;
+  if (link != candidate && !os::is_program(link)) return std::nullopt;
   // A linked directory such as /usr/local/cuda keeps its name, which nvcc writes into its outputs.
-  fs::path nvcc = fs::is_symlink(candidate) ? os::real_path(candidate) : fs::absolute(candidate);
-  fs::path link = candidate;
-  if (is_shim(nvcc)) {
-    link = candidate.parent_path() / ".." / kMirroredNvcc;
-    if (!os::is_program(link)) return std::nullopt;
-    nvcc = os::real_path(link);
-  }
+  fs::path nvcc = link != candidate || fs::is_symlink(link) ? os::real_path(link) : fs::absolute(link);
   // A script that follows CUDA_HOME or PATH has been led to the mirror, and so back here.
   if (was_entered(nvcc)) nvcc = os::real_path(link.parent_path().parent_path() / kWrappedNvcc);
   // A compiler cache's link would search PATH for nvcc, and find the shim.
@@ -181,11 +177,6 @@ std::vector<fs::path> stored(std::string_view kind, const fs::path& store) {
   add_matches(prefixes, store.empty() ? store_directory() : store, cat(kind, "-[0-9]*"));
   std::erase_if(prefixes, [](const fs::path& prefix) { return !os::path_exists(prefix / kLockFile); });
   return prefixes;
-}
-
-std::optional<fs::path> stored_prefix(const Toolkit& toolkit) {
-  const fs::path prefix = toolkit.nvcc.parent_path().parent_path();
-  return prefix.is_absolute() && os::path_exists(prefix / kLockFile) ? std::optional(prefix) : std::nullopt;
 }
 
 bool is_shim(const fs::path& program) {

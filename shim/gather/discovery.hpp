@@ -36,8 +36,6 @@ std::vector<Toolkit> installed_toolkits();
 fs::path store_directory();
 /// The prefixes of a kind, "cuda" or "gcc", in a store or else in the user's. The newest come first.
 std::vector<fs::path> stored(std::string_view kind, const fs::path& store = {});
-/// That of a toolkit which the shim has installed.
-std::optional<fs::path> stored_prefix(const Toolkit& toolkit);
 
 /// Whether a program is any copy or release of the shim.
 bool is_shim(const fs::path& program);

@@ -139,6 +139,9 @@ Toolkit probe_toolkit(const fs::path& nvcc) {
   toolkit.nvcc = nvcc;
   toolkit.is_wrapper = is_wrapper(nvcc);
   if (toolkit.is_wrapper) toolkit.wrapper_guard = guard_against_loop(nvcc);
+  if (const fs::path prefix = nvcc.parent_path().parent_path();
+      prefix.is_absolute() && os::path_exists(prefix / kLockFile))
+    toolkit.stored_prefix = prefix;
   // A wrapper need not be a script.
   const std::string question =
       cat("the toolkit ", toolkit.is_wrapper ? cat(os::variable("CUDA_HOME"), '\n', os::variable("CUDA_PATH"),

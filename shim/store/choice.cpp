@@ -128,7 +128,7 @@ class Chooser {
     policy_ = usual_->policy;
     if (!policy_.toolkit.value.empty()) return keep_named(std::move(*usual_));
     // The store's toolkits stand in no order that the user has chosen.
-    const auto prefix = gather::stored_prefix(usual_->toolkit);
+    const auto& prefix = usual_->toolkit.stored_prefix;
     if (fits(usual_->toolkit, firm_needs()) &&
         (!prefix || prefix->parent_path() != gather::store_directory()))
       return {std::move(*usual_)};

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "facts/optional_libraries.hpp"
 #include "os/files.hpp"
-#include "store/libraries.hpp"
 
 namespace shim::store {
 namespace {

@@ -1,6 +1,6 @@
 #include "store/order.hpp"
 
-#include "store/libraries.hpp"
+#include "facts/optional_libraries.hpp"
 
 namespace shim::store {
 namespace {

@@ -1,12 +1,12 @@
 #include "store/parts.hpp"
 
 #include "base/digest.hpp"
+#include "facts/optional_libraries.hpp"
 #include "gather/discovery.hpp"
 #include "gather/host_compiler.hpp"
 #include "os/directories.hpp"
 #include "os/environment.hpp"
 #include "os/planned_files.hpp"
-#include "store/libraries.hpp"
 
 namespace shim::store {
 namespace {
@@ -63,22 +63,6 @@ void append_to_path(EnvironmentChanges& environment, const char* name, const fs:
     environment[name] = cat(path, path.empty() ? "" : ":", directory);
 }
 
-bool takes_shared_library(const Command& command, const fs::path& libraries) {
-  const auto is_there = [&libraries](std::string_view name) { return os::path_exists(libraries / name); };
-  for (const SearchEntry& entry : entries_of(command, Meaning::library)) {
-    const std::string& name = entry.path.native();
-    // One that is not there yet may be installed, or stood in for by a cure, before the next attempt.
-    if ((library_linked_as(name) != nullptr && !has_substring(name, "static")) || name == "nvToolsExt" ||
-        name == "nppi")
-      return true;
-    if (is_there(name.starts_with(':') ? name.substr(1) : cat("lib", name, ".so"))) return true;
-  }
-  return std::ranges::any_of(command.arguments, [&](const Argument& argument) {
-    if (argument.is("cudart")) return argument.value == "shared";
-    return has_substring(argument.value, ".so") && os::real_path(argument.value).parent_path() == libraries;
-  });
-}
-
 }  // namespace
 
 Order order_libraries(const fs::path& prefix, Strings names, std::string reason) {
@@ -125,16 +109,6 @@ void lend_wheels(const InstalledTorch& torch, EnvironmentChanges& environment) {
     }
   }
   if (names) append_to_path(environment, "LIBRARY_PATH", *names);
-}
-
-Change add_run_path(const Call& call) {
-  Change change{"install", call.policy().install.place, "the loader does not search the shim's own toolkits"};
-  const Toolkit& toolkit = call.toolkit();
-  if (call.role == Role::identification || !call.work.includes(Phase::link) ||
-      !gather::stored_prefix(toolkit) || !takes_shared_library(call.command, toolkit.libraries))
-    return change;
-  change.additions = {call.command.spell(Meaning::linker_flag, cat("-rpath=", toolkit.libraries))};
-  return change;
 }
 
 }  // namespace shim::store

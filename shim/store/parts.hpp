@@ -1,10 +1,9 @@
 #pragma once
 
-#include "facts/call.hpp"
-#include "facts/change.hpp"
+#include "passes/run_path.hpp"
 #include "store/order.hpp"
 
-// What a toolkit of the store needs around it: libraries, a host compiler, and a way for programs to find it.
+// What a toolkit of the store needs around it: libraries and a host compiler.
 
 namespace shim::store {
 
@@ -22,7 +21,6 @@ std::optional<Order> order_compiler(const Policy& policy, const Toolkit& toolkit
 /// Puts the headers and libraries of PyTorch's own wheels last on the compilers' search paths.
 void lend_wheels(const InstalledTorch& torch, EnvironmentChanges& environment);
 
-/// An rpath, for a link that takes a shared library from a toolkit of the store.
-Change add_run_path(const Call& call);
+using passes::add_run_path;
 
 }  // namespace shim::store

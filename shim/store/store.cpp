@@ -5,11 +5,11 @@
 #include <cstdio>
 
 #include "base/error.hpp"
+#include "facts/optional_libraries.hpp"
 #include "gather/discovery.hpp"
 #include "journal/run_channel.hpp"
 #include "store/consent.hpp"
 #include "store/engine.hpp"
-#include "store/libraries.hpp"
 
 namespace shim::store {
 namespace {

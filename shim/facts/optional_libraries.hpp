@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace shim::store {
+namespace shim::inline facts {
 
 /// A part of CUDA that a toolkit gets only when it is asked for.
 struct Library {
@@ -15,10 +15,10 @@ struct Library {
   std::string_view links;    ///< what follows -l
 };
 
-std::span<const Library> libraries();
+std::span<const Library> optional_libraries();
 /// Throws an Error that lists the names.
 const Library& library_named(std::string_view name);
 /// The one that has what `-lNAME` asks for; null if none has.
 const Library* library_linked_as(const std::string& name);
 
-}  // namespace shim::store
+}  // namespace shim::inline facts

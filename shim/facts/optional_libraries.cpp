@@ -1,8 +1,8 @@
-#include "store/libraries.hpp"
+#include "facts/optional_libraries.hpp"
 
 #include "base/error.hpp"
 
-namespace shim::store {
+namespace shim::inline facts {
 namespace {
 
 constexpr Library kLibraries[] = {
@@ -32,7 +32,7 @@ constexpr Library kLibraries[] = {
 
 }  // namespace
 
-std::span<const Library> libraries() { return kLibraries; }
+std::span<const Library> optional_libraries() { return kLibraries; }
 
 const Library& library_named(std::string_view name) {
   const Library* found = std::ranges::find(kLibraries, name, &Library::name);
@@ -47,4 +47,4 @@ const Library* library_linked_as(const std::string& name) {
   return found != std::end(kLibraries) ? found : nullptr;
 }
 
-}  // namespace shim::store
+}  // namespace shim::inline facts
