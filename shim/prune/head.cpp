@@ -104,7 +104,7 @@ class HeadReader {
     head_.has_plain_declarator = true;
     advance();
     take('(');
-    return symbol() != '{' && head_.says(Kind::typedef_);
+    return symbol() == ';' || symbol() == '[' || head_.says(Kind::typedef_);
   }
 
   /// To the semicolon. Any name soon after a comma may be that of one more variable.

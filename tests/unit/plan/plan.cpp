@@ -43,6 +43,21 @@ TEST_CASE("a compiler cache's request carries the compile that it is for") {
   CHECK(mark.dependency_query.value().argv == words_of("nvcc -M k.cu -arch=sm_75 -DA"));
 }
 
+TEST_CASE("pruning is ordered unless the output would show it") {
+  const auto orders_of = [](std::string_view flags, const char* policy = "") {
+    const Shim shim(policy);
+    const plan::Plan plan = plan::plan_call(shim.call(cat("nvcc -c k.cu ", flags)));
+    return plan::parse_orders(plan.step_hook.at(plan::kStepOrdersVariable).value());
+  };
+  CHECK(orders_of("-lineinfo -Xcudafe --diag_suppress=177").prune == Prune::on);
+  CHECK(orders_of("", "steps: {prune: check}").prune == Prune::check);
+  CHECK(orders_of("", "steps: {prune: off}").prune == Prune::off);
+  for (const char* flags : {"-G", "--keep", "-save-temps", "-src-in-ptx", "-Xcicc -O1"})
+    CHECK_MESSAGE(orders_of(flags).prune == Prune::off, flags);
+  CHECK(orders_of("-Xcompiler -O2,-ggdb").keeps_host_stub);
+  CHECK_FALSE(orders_of("-Xcompiler -g0").keeps_host_stub);
+}
+
 TEST_CASE("a step gets the orders that bear on it") {
   Shim shim;
   const plan::StepOrders orders{{"warp-masks"}, true, plan::Cluster{{"srun", "", "a\tb\\"}, 8, "/shared"}};
