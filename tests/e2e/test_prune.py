@@ -102,9 +102,8 @@ def test_the_object_is_the_same(each, flags, pruned):
     targets = "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90"
     objects = []
     for mode in ("off", "on"):
-        box.run(
-            f"nvcc-shim run --set steps.prune={mode} --set reproducible=true -- nvcc {FLAGS} {targets} {flags} -c both.cu"
-        )
+        box.policy(f"{{steps.prune: '{mode}', reproducible: true}}")
+        box.run(f"nvcc-shim run -- nvcc {FLAGS} {targets} {flags} -c both.cu")
         objects.append((box.work / "both.o").read_bytes())
     assert pruning(box) == (pruned, [])
     assert objects[0] == objects[1]

@@ -57,7 +57,7 @@ TEST_CASE("a declaration goes with the pragmas that belong to it") {
 TEST_CASE("a name stands for all that may declare it") {
   for (const char* header :
        {"typedef int a, *x;", "enum { a, x };", "typedef void (*x)(int);", "using a::x;",
-        "template <> struct a::x<int> {};", "static int a = 1, x = 2;", "extern template class x<int>;"}) {
+        "template <> struct x<int> {};", "static int a = 1, x = 2;", "extern template class x<int>;"}) {
     CHECK(left_of(header, "int y = x;") == header);
     CHECK(left_of(header, "int y = z.x;").empty());
   }
@@ -80,7 +80,8 @@ TEST_CASE("host code after a kernel stays only if it may reach it") {
 TEST_CASE("what stays keeps its line and its column") {
   const std::string whole =
       with_header("struct A {\n}; inline int f() { return 1 + 1; } int stays;", "int x = f();");
-  CHECK_CONTAINS(prune(whole)->text, "\n\n   inline int f() {for(;;);      } int stays;");
+  const Pruned pruned = prune(whole).value();
+  CHECK_CONTAINS(pruned.text, "\n\n   inline int f() {for(;;);      } int stays;");
 }
 
 TEST_CASE("text that cannot be read for certain is left whole") {
