@@ -6,8 +6,8 @@ function(check_dependencies)
     list(APPEND missing pkg-config)
   endif()
 
-  set(modules libarchive liblz4 libzstd yaml-cpp)
-  set(headers archive.h lz4.h zstd.h yaml-cpp/yaml.h)
+  set(modules libarchive liblz4 libzstd yaml-cpp zlib)
+  set(headers archive.h lz4.h zstd.h yaml-cpp/yaml.h zlib.h)
   set(libraries c gcc stdc++)
   foreach(module header IN ZIP_LISTS modules headers)
     if(PKG_CONFIG_FOUND)
@@ -67,9 +67,9 @@ function(check_dependencies)
       "libzstd-dev nlohmann-json3-dev libacl1-dev libbz2-dev liblzma-dev libxml2-dev nettle-dev zlib1g-dev\n"
       "On Fedora:\n"
       "  sudo dnf install pkgconf boost-devel json-devel libarchive-devel libzstd-devel lz4-devel xxhash-devel "
-      "yaml-cpp-devel\n"
+      "yaml-cpp-devel zlib-devel\n"
       "On Arch:\n"
-      "  sudo pacman -S --needed pkgconf boost libarchive lz4 nlohmann-json xxhash yaml-cpp zstd\n"
+      "  sudo pacman -S --needed pkgconf boost libarchive lz4 nlohmann-json xxhash yaml-cpp zlib zstd\n"
       "Fedora and Arch lack some of the static libraries, so do not set NVCC_SHIM_STATIC=ON there.")
   endif()
 

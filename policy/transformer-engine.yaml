@@ -5,6 +5,6 @@
 version: 1
 
 targets:
-  unsupported: migrate
-  # CMake embeds PTX beside every cubin. A warning names each GPU that only the PTX which goes would serve.
+  # It embeds no PTX by itself. Files that it builds for `a` and `f` targets can have none for later GPUs, and a
+  # warning says so.
   ptx: highest

@@ -6,7 +6,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # These libraries' own CMake packages, where they have one, offer only shared libraries.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED libarchive liblz4 libzstd yaml-cpp)
+pkg_check_modules(DEPENDENCIES REQUIRED libarchive liblz4 libzstd yaml-cpp zlib)
 add_library(dependencies INTERFACE)
 target_include_directories(dependencies SYSTEM INTERFACE ${DEPENDENCIES_INCLUDE_DIRS})
 if(NVCC_SHIM_STATIC)

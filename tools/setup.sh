@@ -7,8 +7,9 @@ build_packages=(cmake g++ libacl1-dev libarchive-dev libboost-dev libboost-progr
   nlohmann-json3-dev pkgconf zlib1g-dev)
 test_packages=(autoconf automake bash-completion bzip2 ccache clang clangd doctest-dev fakeroot fish g++-11 gcc-multilib
   git lld mandoc meson mold musl-tools ninja-build perl redis-server rpm scons xz-utils zsh zstd)
-slow_test_packages=(binutils-aarch64-linux-gnu bubblewrap cpio debhelper debugedit iproute2 libarchive-tools lintian
-  libopencv-highgui-dev makepkg pacman-package-manager qemu-user slurm-client slurmctld slurmd)
+slow_test_packages=(binutils-aarch64-linux-gnu bubblewrap clang-22 clang-tools-22 cpio debhelper debugedit hipcc iproute2
+  libamdhip64-dev libarchive-tools lintian libopencv-highgui-dev lld-22 makepkg pacman-package-manager qemu-user
+  rocm-device-libs slurm-client slurmctld slurmd)
 aarch64_packages=(doctest-dev libacl1-dev libarchive-dev libboost-program-options1.74-dev
   libboost1.74-dev libbz2-dev libc6 libc6-dev libgcc-12-dev libgcc-s1 libicu-dev liblz4-dev liblzma-dev libstdc++-12-dev
   libstdc++6 libxml2-dev libxxhash-dev libyaml-cpp-dev libzstd-dev linux-libc-dev nettle-dev nlohmann-json3-dev
@@ -18,8 +19,8 @@ lint_packages=(clang-format-14 clang-tidy-14 doctest-dev git shellcheck)
 
 # What tests may skip for: what only a whole toolkit has and, without --all, what only that installs.
 optional_tools=(compute-sanitizer)
-slow_test_tools=(bsdtar bwrap debugedit dh ip lintian makepkg opencv qemu-aarch64 sbatch sinfo slurmctld slurmd srun
-  TEST_AARCH64_ROOT TEST_HEADERS TEST_NVCC11 TEST_OLD_SYSTEM TEST_PYTHON TEST_WHEEL_NVCC)
+slow_test_tools=(bsdtar bwrap clang++-22 debugedit dh hipcc ip lintian makepkg opencv qemu-aarch64 sbatch sinfo slurmctld
+  slurmd srun TEST_AARCH64_ROOT TEST_HEADERS TEST_NVCC11 TEST_OLD_SYSTEM TEST_PYTHON TEST_WHEEL_NVCC)
 
 toolkits=$PWD/build/toolkits
 has_everything=true

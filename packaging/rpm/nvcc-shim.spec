@@ -17,6 +17,7 @@ BuildRequires:  make
 BuildRequires:  pkgconfig(libarchive)
 BuildRequires:  pkgconfig(liblz4)
 BuildRequires:  pkgconfig(libzstd)
+BuildRequires:  pkgconfig(zlib)
 BuildRequires:  pkgconfig(yaml-cpp)
 # Fedora wants a library that is used by its headers alone to be asked for by these names.
 BuildRequires:  json-static

@@ -157,6 +157,12 @@ advice:
     step: "report that one, as in `--set report_version=13.0`"
 
   - topic: Projects and toolkits
+    messages: ["Your CUDA environment is invalid"]
+    example: "Exception: Your CUDA environment is invalid. Please check above error log."
+    cause: "if the log misses Thrust and CUB: CuPy 12 looks for them where CUDA 12 had them, and also needs a part of CUB that CUDA 13 removed"
+    step: "build with `--toolkit 12`, or take CuPy 14"
+
+  - topic: Projects and toolkits
     missing: ["/*/cuda*/include/*"]
     example: "fatal error: /usr/local/cuda-5.5/include/cuda_runtime.h: No such file or directory"
     cause: "the source includes a header by the whole path of a toolkit that is not installed"

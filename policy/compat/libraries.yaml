@@ -138,6 +138,23 @@ advice:
     step: "take the first result of the function that ends in `_v7` whose memory fits, or build without cuDNN"
 
   - topic: Removed for good
+    names: ["cudnnRNNForwardInference*", "cudnnRNNForwardTraining*", cudnnRNNBackwardData, cudnnRNNBackwardDataEx,
+            cudnnRNNBackwardWeights, cudnnRNNBackwardWeightsEx, "cudnn*PersistentRNNPlan*", "cudnnGetRNNLinLayer*Params",
+            cudnnGetRNNParamsSize, cudnnGetRNNWorkspaceSize, cudnnGetRNNTrainingReserveSize, "cudnn[GS]etRNNDescriptor_v6",
+            "cudnn[GS]etRNNPaddingMode", cudnnRNNPaddingMode_t, "cudnn[GS]etRNNBiasMode", "cudnn[GS]etRNNMatrixMathType",
+            "cudnn[GS]etRNNProjectionLayers", cudnnRNNSetClip, cudnnRNNGetClip]
+    example: "'cudnnRNNForwardInference' was not declared in this scope"
+    cause: "cuDNN 9 removed its old interface for recurrent networks, with {}"
+    step: "call `cudnnRNNForward` and the functions that end in `_v8`, or build with cuDNN 8 or without cuDNN; CuPy 14 needs none"
+
+  - topic: Removed for good
+    missing: [cudnn_ops_infer.h, cudnn_ops_train.h, cudnn_cnn_infer.h, cudnn_cnn_train.h, cudnn_adv_infer.h, cudnn_adv_train.h,
+              -lcudnn_ops_infer, -lcudnn_ops_train, -lcudnn_cnn_infer, -lcudnn_cnn_train, -lcudnn_adv_infer, -lcudnn_adv_train]
+    example: "cannot find -lcudnn_ops_infer"
+    cause: "cuDNN 9 has joined its parts for inference and training, and has no {}"
+    step: "include `cudnn.h` and link `-lcudnn`, or build with cuDNN 8"
+
+  - topic: Removed for good
     when: {cuda: ">=12"}
     names: ["cusparse?csrsv2_*", "cusparse*Csrsv2Info", "csrsv2Info*"]
     example: 'identifier "cusparseScsrsv2_solve" is undefined'

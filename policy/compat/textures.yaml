@@ -5,6 +5,7 @@ cures:
   - name: texture-references
     summary: "`texture<...>` and `surface<...>` variables, their fetches, and `cudaBindTexture` with its kin"
     when: {cuda: ">=12"}
+    tried_if: {not: {compiler: clang}}
     names:
       - cudaBindTexture
       - cudaBindTexture2D
@@ -56,6 +57,13 @@ cures:
       - #include <texture_fetch_functions.h>
 
 advice:
+  - topic: Removed for good
+    when: {cuda: ">=12", compiler: clang}
+    messages: ["no template named 'texture'", "no template named 'surface'"]
+    example: "error: no template named 'texture'"
+    cause: "CUDA 12 removed texture and surface references, and their cure needs nvcc"
+    step: "build the file with nvcc, or port it to texture objects"
+
   - topic: Linking
     example: "undefined reference to `__cudaRegisterTexture'"
     when: {cuda: ">=12"}

@@ -102,6 +102,27 @@ void explain_verdict(const Binary& binary, const Requirement& required, Strings&
   }
 }
 
+bool has_other_maker(const Binary& binary, const Requirement& required) {
+  return !binary.empty() &&
+         (binary.code.empty() ? required.gfx.empty() : binary.hip.empty() && required.needs.empty());
+}
+
+void explain_gfx_verdict(const Binary& binary, const Requirement& required, Strings& messages) {
+  const std::set<Gfx> missing = gfx_missing_from(binary, required);
+  for (const Gfx& gpu : required.gfx) {
+    const auto lacks_it = [&gpu](const object::HipBundle& bundle) { return !is_served(gpu, bundle.targets); };
+    const bool is_partial = coverage(gpu, binary.hip) == Coverage::partial;
+    if (!missing.contains(gpu) && (!is_partial || required.partial != PartialRule::automatic)) continue;
+    std::string message = cat(missing.contains(gpu) ? "" : "note: ", binary.name, ": no code for ", gpu);
+    if (is_partial) {
+      const std::string& member = std::ranges::find_if(binary.hip, lacks_it)->member;
+      message += cat(" in ", std::ranges::count_if(binary.hip, lacks_it), " of ", binary.hip.size(),
+                     " bundles", member.empty() ? "" : ", first in ", member);
+    }
+    messages.push_back(std::move(message));
+  }
+}
+
 }  // namespace
 
 std::string to_string(Need need) { return cat(need.gpu, need.by_ptx ? "+PTX" : ""); }
@@ -119,8 +140,29 @@ Coverage coverage(Need need, const object::FatBinaries& library) {
   return services.contains(Service::jit) ? Coverage::jit : Coverage::native;
 }
 
+Coverage coverage(const Gfx& gpu, const object::HipBundles& library) {
+  const auto served =
+      std::ranges::count_if(library, [&gpu](const auto& bundle) { return is_served(gpu, bundle.targets); });
+  return served == 0 ? Coverage::none : served < std::ssize(library) ? Coverage::partial : Coverage::native;
+}
+
+std::set<Gfx> gfx_missing_from(const Binary& binary, const Requirement& required) {
+  if (binary.hip.empty()) return has_other_maker(binary, required) ? required.gfx : std::set<Gfx>();
+  std::set<GfxTargets> lists;
+  for (const object::HipBundle& bundle : binary.hip) lists.insert(bundle.targets);
+  const bool allows_gaps =
+      required.partial == PartialRule::allow ||
+      (required.partial == PartialRule::automatic && lists.size() >= kListsOfADispatcher);
+  std::set<Gfx> missing = required.gfx;
+  std::erase_if(missing, [&](const Gfx& gpu) {
+    return coverage(gpu, binary.hip) >= (allows_gaps ? Coverage::partial : Coverage::native);
+  });
+  return missing;
+}
+
 Needs missing_from(const Binary& binary, const Requirement& required) {
   Needs missing = required.needs;
+  if (binary.code.empty() && has_other_maker(binary, required)) return missing;
   std::erase_if(missing, [&](Need need) {
     return !fails_by_gaps(need, binary.code, required.partial) &&
            forbidden_jit(need, binary.code, required).empty();
@@ -130,18 +172,24 @@ Needs missing_from(const Binary& binary, const Requirement& required) {
 
 Verdict judge(const Scan& scan, const Requirement& required) {
   Verdict verdict{required, {}, {}};
-  bool has_device_code = false;
+  bool has_cuda = false;
+  bool has_hip = false;
   for (const Binary& binary : scan.binaries) {
-    if (binary.code.empty()) continue;
-    has_device_code = true;
-    explain_verdict(binary, required, verdict.messages);
+    has_cuda |= !binary.code.empty();
+    has_hip |= !binary.hip.empty();
+    if (!binary.code.empty() || has_other_maker(binary, required))
+      explain_verdict(binary, required, verdict.messages);
+    explain_gfx_verdict(binary, required, verdict.messages);
     verdict.missing.merge(missing_from(binary, required));
+    verdict.missing_gfx.merge(gfx_missing_from(binary, required));
   }
-  if (!has_device_code && !required.needs.empty()) {
-    verdict.missing = required.needs;
-    verdict.messages.push_back(
-        cat("found no device code at all, so nothing serves ", join(required.needs, ", ")));
-  }
+  const auto report_absence = [&](const char* kind, const auto& gpus, auto& missing) {
+    if (std::exchange(missing, gpus) == gpus) return;
+    verdict.messages.push_back(cat("found no ", has_cuda || has_hip ? kind : "device",
+                                   " code at all, so nothing serves ", join(gpus, ", ")));
+  };
+  if (!has_cuda) report_absence("CUDA", required.needs, verdict.missing);
+  if (!has_hip) report_absence("HIP", required.gfx, verdict.missing_gfx);
   return verdict;
 }
 

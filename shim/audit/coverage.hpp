@@ -30,6 +30,7 @@ enum class Coverage {
 
 std::string to_string(Coverage coverage);
 Coverage coverage(Need need, const object::FatBinaries& library);
+Coverage coverage(const Gfx& gpu, const object::HipBundles& library);
 
 /// Whether a GPU that only some of a library's kernels serve counts as served.
 enum class PartialRule { automatic, allow, fail };
@@ -38,10 +39,15 @@ struct Requirement {
   Needs needs;
   PartialRule partial = PartialRule::automatic;
   bool allows_jit = true;  ///< otherwise each GPU needs a cubin
+  std::set<Gfx> gfx = {};
+
+  bool empty() const { return needs.empty() && gfx.empty(); }
 };
 
-/// The required GPUs that one binary fails. One with no device code fails none.
+/// The required GPUs that one binary fails. One with no device code fails none. Where both makers' GPUs are
+/// required, one with code for only one of them answers only for that one's.
 Needs missing_from(const Binary& binary, const Requirement& required);
+std::set<Gfx> gfx_missing_from(const Binary& binary, const Requirement& required);
 
 struct Verdict {
   Requirement required;
@@ -50,6 +56,7 @@ struct Verdict {
   Needs missing;
   /// A line for each failure, and for each gap that was let pass.
   Strings messages;
+  std::set<Gfx> missing_gfx = {};
 };
 
 Verdict judge(const Scan& scan, const Requirement& required);

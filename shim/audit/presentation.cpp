@@ -16,29 +16,56 @@ std::set<Image> all_images(const Binary& binary) {
   return images;
 }
 
-Needs audit_columns(const Scan& scan, const Verdict& verdict) {
-  if (!verdict.required.needs.empty()) return verdict.required.needs;
-  Needs columns;
-  for (const Gpu gpu : kCommonGpus) columns.insert({gpu});
+std::set<Gfx> all_gfx(const Binary& binary) {
+  std::set<Gfx> targets;
+  for (const object::HipBundle& bundle : binary.hip)
+    targets.insert(bundle.targets.begin(), bundle.targets.end());
+  return targets;
+}
+
+template <class Cuda, class Hip>
+Strings both(const Cuda& cuda, const Hip& hip) {
+  Strings names;
+  for (const auto& one : cuda) names.push_back(cat(one));
+  for (const auto& one : hip) names.push_back(cat(one));
+  return names;
+}
+
+Requirement audit_columns(const Scan& scan, const Verdict& verdict) {
+  if (!verdict.required.empty()) return verdict.required;
+  Requirement columns;
   for (const Binary& binary : scan.binaries) {
-    for (const Image image : all_images(binary)) columns.insert({image.arch.gpu});
+    for (const Image image : all_images(binary)) columns.needs.insert({image.arch.gpu});
+    columns.gfx.merge(all_gfx(binary));
   }
+  if (columns.needs.empty() && !columns.gfx.empty()) return columns;
+  for (const Gpu gpu : kCommonGpus) columns.needs.insert({gpu});
   return columns;
 }
 
-Json binary_json(const Binary& binary, const Needs& columns, const Verdict& verdict) {
-  std::map<Images, std::size_t> counts;
-  for (const object::FatBinary& fat : binary.code) ++counts[fat.images];
+/// Each column's name and cell.
+std::vector<std::pair<std::string, std::string>> cells_of(const Binary& binary, const Requirement& columns) {
+  std::vector<std::pair<std::string, std::string>> cells;
+  for (const Need need : columns.needs) cells.emplace_back(cat(need), cat(coverage(need, binary.code)));
+  for (const Gfx& gpu : columns.gfx) cells.emplace_back(cat(gpu), cat(coverage(gpu, binary.hip)));
+  return cells;
+}
+
+Json binary_json(const Binary& binary, const Requirement& columns, const Verdict& verdict) {
+  std::map<std::pair<GfxTargets, Images>, std::size_t> counts;
+  for (const object::FatBinary& fat : binary.code) ++counts[{{}, fat.images}];
+  for (const object::HipBundle& bundle : binary.hip) ++counts[{bundle.targets, {}}];
   const auto target_list = [](const auto& list) {
-    return Json{{"images", json_strings(list.first)}, {"count", list.second}};
+    return Json{{"images", both(list.first.second, list.first.first)}, {"count", list.second}};
   };
   Json serves = Json::object();
-  for (const Need need : columns) serves[cat(need)] = cat(coverage(need, binary.code));
-  return {{"file", binary.name},
-          {"images", json_strings(all_images(binary))},
-          {"fat_binaries", json_array(counts, target_list)},
-          {"serves", serves},
-          {"missing", json_strings(missing_from(binary, verdict.required))}};
+  for (const auto& [name, cell] : cells_of(binary, columns)) serves[name] = cell;
+  return {
+      {"file", binary.name},
+      {"images", both(all_images(binary), all_gfx(binary))},
+      {"fat_binaries", json_array(counts, target_list)},
+      {"serves", serves},
+      {"missing", both(missing_from(binary, verdict.required), gfx_missing_from(binary, verdict.required))}};
 }
 
 Json unreadable_json(const Unreadable& file) { return {{"file", file.name}, {"error", file.reason}}; }
@@ -47,25 +74,24 @@ Json unreadable_json(const Unreadable& file) { return {{"file", file.name}, {"er
 
 std::string audit_table(const Scan& scan, const Verdict& verdict) {
   if (scan.binaries.empty()) return {};
-  const Needs columns = audit_columns(scan, verdict);
+  const Requirement columns = audit_columns(scan, verdict);
   std::vector<Strings> rows = {{"file"}};
-  for (const Need need : columns) rows[0].push_back(cat(need));
+  for (const std::string& name : both(columns.needs, columns.gfx)) rows[0].push_back(name);
   rows[0].emplace_back("images");
   for (const Binary& binary : scan.binaries) {
     Strings& row = rows.emplace_back(Strings{without_controls(binary.name)});
-    for (const Need need : columns)
-      row.push_back(binary.code.empty() ? "-" : cat(coverage(need, binary.code)));
-    row.push_back(binary.code.empty() ? "no device code" : join(all_images(binary), " "));
+    for (const auto& [name, cell] : cells_of(binary, columns)) row.push_back(binary.empty() ? "-" : cell);
+    row.push_back(binary.empty() ? "no device code" : join(both(all_images(binary), all_gfx(binary)), " "));
   }
   return format_table(rows);
 }
 
 std::string audit_json(const Scan& scan, const Verdict& verdict) {
-  const Needs columns = audit_columns(scan, verdict);
+  const Requirement columns = audit_columns(scan, verdict);
   const auto spell = [&](const Binary& binary) { return binary_json(binary, columns, verdict); };
   return format_json({{"version", 1},
-                      {"required", json_strings(verdict.required.needs)},
-                      {"missing", json_strings(verdict.missing)},
+                      {"required", both(verdict.required.needs, verdict.required.gfx)},
+                      {"missing", both(verdict.missing, verdict.missing_gfx)},
                       {"files", json_array(scan.binaries, spell)},
                       {"unreadable", json_array(scan.unreadable, unreadable_json)}});
 }

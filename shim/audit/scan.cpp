@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::size_t kUnpackedAtOnce = 256 << 10;
 constexpr const char* kUnknownFormat =
-    "not a 64-bit Linux object, library or program, nor a cubin, PTX or fat binary, nor a wheel, .deb, .rpm, "
+    "not a 64-bit Linux object, library or program, nor a cubin, PTX, fat binary or HIP bundle, nor a wheel, "
+    ".deb, .rpm, "
     "zip or tar file";
 constexpr const char* kUnreadArchive =
     "an archive of a kind that audit cannot read, or a damaged one; unpack it and audit the directory";
@@ -102,7 +103,8 @@ void merge_loose_files(std::vector<Binary>& binaries, std::size_t first) {
   std::size_t kept = first;
   for (std::size_t i = first; i < binaries.size(); ++i) {
     Binary binary = std::move(binaries[i]);
-    if (binary.code[0].stage == object::FatBinary::Stage::loose && binary.code[0].member.empty()) {
+    if (!binary.code.empty() && binary.code[0].stage == object::FatBinary::Stage::loose &&
+        binary.code[0].member.empty()) {
       const fs::path path = binary.name;
       binary.code[0].member = path.filename();
       const auto [folder, is_new] = folders.emplace(path.parent_path(), kept);
@@ -186,7 +188,7 @@ class Scanner {
     const object::Bytes front = zip ? zip->prefix : file;
     refuse_unread_archive(place.unpacked.native(), file, front.size());
     if (object::may_hold_device_code(front))
-      add_binary(place.name, object::read_device_code(object::is_elf(file) ? file : front));
+      add_binary(place.name, read_code(object::is_elf(file) ? file : front));
     if (zip || object::can_read_device_code(file)) return;
 
     const bool is_archive = is_named_as_archive(place.unpacked, file);
@@ -194,36 +196,46 @@ class Scanner {
       throw Error(file.empty() ? "the file is empty" : is_archive ? kUnreadArchive : kUnknownFormat);
   }
 
-  void add_binary(const std::string& name, object::FatBinaries code) {
-    if (!code.empty()) scan_.binaries.push_back({name, object::after_device_link(std::move(code))});
+  static Binary read_code(object::Bytes file) {
+    return {{}, object::read_device_code(file), object::read_hip_bundles(file)};
   }
 
-  object::FatBinaries read_library(const fs::path& library, object::Bytes file, bool may_be_thin) {
-    object::FatBinaries code;
+  void add_binary(const std::string& name, Binary found) {
+    if (!found.empty())
+      scan_.binaries.push_back(
+          {name, object::after_device_link(std::move(found.code)), std::move(found.hip)});
+  }
+
+  Binary read_library(const fs::path& library, object::Bytes file, bool may_be_thin) {
+    Binary all;
     // A thin archive names an inner archive once for each of its members.
     std::set<std::string_view> followed;
     for (const object::LibraryMember& member : object::read_ar(file)) {
       if (!member.content && !may_be_thin) throw Error("a thin archive is of no use away from its members");
       if (!member.content && !followed.insert(member.name).second) continue;
       attempt(cat(library, '(', member.name, ')'), [&] {
-        object::FatBinaries found = member.content ? read_member(member.name, *member.content)
-                                                   : read_thin_member(library.parent_path() / member.name);
-        for (object::FatBinary& fat : found)
-          code.push_back({std::move(fat.images), fat.stage, fat.offset, std::string(member.name)});
+        Binary found = member.content ? read_member(member.name, *member.content)
+                                      : read_thin_member(library.parent_path() / member.name);
+        for (object::FatBinary& fat : found.code) {
+          fat.member = member.name;
+          all.code.push_back(std::move(fat));
+        }
+        for (object::HipBundle& bundle : found.hip)
+          all.hip.push_back({std::move(bundle.targets), std::string(member.name)});
       });
     }
-    return code;
+    return all;
   }
 
-  static object::FatBinaries read_member(std::string_view name, object::Bytes member) {
+  static Binary read_member(std::string_view name, object::Bytes member) {
     if (object::is_ar(member) || object::starts_as_archive(member) ||
         (!object::is_elf(member) && (object::find_zip(member) || is_named_as_archive(name, member))))
       throw Error("an archive within a static library is not read; unpack it and audit the files");
     refuse_unread_archive(name, member, member.size());
-    return object::may_hold_device_code(member) ? object::read_device_code(member) : object::FatBinaries();
+    return object::may_hold_device_code(member) ? read_code(member) : Binary();
   }
 
-  object::FatBinaries read_thin_member(const fs::path& path) {
+  Binary read_thin_member(const fs::path& path) {
     const os::MappedFile file(path);
     return object::is_ar(file.bytes()) ? read_library(path, file.bytes(), false)
                                        : read_member(path.native(), file.bytes());

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "object/archives.hpp"
 #include "object/fat_binary.hpp"
+#include "object/hip_bundle.hpp"
 
 namespace shim::audit {
 
@@ -10,6 +11,9 @@ namespace shim::audit {
 struct Binary {
   std::string name;  ///< a path, which goes on through a package as through a directory
   object::FatBinaries code;
+  object::HipBundles hip = {};
+
+  bool empty() const { return code.empty() && hip.empty(); }
 };
 
 struct Unreadable {

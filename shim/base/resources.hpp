@@ -11,7 +11,8 @@ struct Resources {
   int cores = 1;
   ByteSize total_memory;
   ByteSize free_memory;
-  std::string memory_group = {};  ///< the control group that sets `total_memory`; empty if the machine does
+  std::string memory_group =
+      {};  ///< the control group or Slurm job that sets `total_memory`; empty if the machine does
 };
 
 }  // namespace shim::inline base

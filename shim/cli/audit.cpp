@@ -15,7 +15,7 @@ TargetList required_targets(const Strings& lists, const CommandLine& line) {
   if (lists.empty())
     return load_policy(gather::gather_layers(line.layers(), std::nullopt)).targets.require.value;
   TargetList list = parse_target_list(join(lists, " "));
-  if (list.empty()) line.fail("the list of --require is empty");
+  if (list.empty() && list.gfx.empty()) line.fail("the list of --require is empty");
   return list;
 }
 
@@ -60,16 +60,16 @@ int audit_command(CommandLine& line) {
   line.add_options()("json", po::bool_switch(&json), "answer in JSON");
   const Strings paths = line.parse(1, SIZE_MAX);
   const audit::PartialRule rule = parse_partial_rule(partial, line);
-  const audit::Requirement required{needs_of(required_targets(lists, line), line), rule, !no_jit};
-  if (no_jit && required.needs.empty())
-    line.fail("--no-jit needs GPUs; give --require, or set targets.require");
+  const TargetList list = required_targets(lists, line);
+  const audit::Requirement required{needs_of(list, line), rule, !no_jit, {list.gfx.begin(), list.gfx.end()}};
+  if (no_jit && required.empty()) line.fail("--no-jit needs GPUs; give --require, or set targets.require");
 
   const audit::Scan scan = audit::scan_paths(paths);
   const audit::Verdict verdict = audit::judge(scan, required);
   os::print(json ? audit::audit_json(scan, verdict) : audit::audit_table(scan, verdict));
   for (const std::string& complaint : audit::audit_complaints(scan, verdict)) os::say(complaint);
   if (!scan.unreadable.empty()) return Error::kBadInput;
-  return verdict.missing.empty() ? 0 : kGpuMissing;
+  return verdict.missing.empty() && verdict.missing_gfx.empty() ? 0 : kGpuMissing;
 }
 
 }  // namespace shim::cli

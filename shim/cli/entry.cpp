@@ -24,7 +24,7 @@ namespace {
 void log_call(const plan::Plan& plan) {
   const passes::Rewrite& rewrite = plan.rewrite;
   const std::string destination = os::variable("NVCC_SHIM_LOG");
-  if (!is_on(destination) || (!rewrite.command.is_for(kNvcc) && rewrite.changes.empty())) return;
+  if (!is_on(destination) || (rewrite.command.is_for(kGcc) && rewrite.changes.empty())) return;
   const std::string entry =
       cat("$ ", shell_join(rewrite.given.argv), '\n', plan::explain(plan, Painter()), '\n');
   constexpr std::string_view kStandardError[] = {"1", "-", "stderr", "true", "yes", "on"};
@@ -79,6 +79,8 @@ plan::Plan plan_with_compiler(const Call& call, Downloads downloads) {
 [[noreturn]] void enter(gather::Arrival arrival) {
   if (gather::reason_to_stand_aside()) os::exec(gather::as_it_came(arrival));
   const gather::SystemFacts facts = facts_for(arrival, Downloads::by_policy);
+  if (arrival.dialect == &kNvcc && facts.toolkit().nvcc.native() == gather::kNoNvcc)
+    throw Error("the build calls nvcc, but has no toolkit; name one with --toolkit", Error::kNotFound);
   if (!arrival.absent_nvcc.empty()) stand_in_for(arrival, facts);
   if (arrival.dialect == &kNvcc) arrival.given.argv[0] = "nvcc";
   Call call =
@@ -86,7 +88,7 @@ plan::Plan plan_with_compiler(const Call& call, Downloads downloads) {
   if (call.work.sources > 0) std::ranges::copy(facts.setup().notes, std::back_inserter(call.notes));
   plan::Plan plan = plan_with_store(call, Downloads::by_policy);
   // A build that only asks the shim for the version, and compiles elsewhere, has not come through.
-  if (call.command.is_for(kNvcc) && (call.role != Role::query || !plan.why_unchanged.empty()))
+  if (!call.command.is_for(kGcc) && (call.role != Role::query || !plan.why_unchanged.empty()))
     journal::announce_nvcc_call();
   log_call(plan);
   execute::execute_call(std::move(call), std::move(plan), facts.setup());

@@ -67,7 +67,12 @@ using OptionsFileReader = std::function<std::optional<std::string>(const std::st
 using OptionsFileWriter = std::function<std::string(const std::string& text)>;
 using VariableReader = std::function<std::string(const char* name)>;
 
-enum class Language { none, c, cxx, cuda };
+enum class Language { none, c, cxx, cuda, hip };
+
+/// With its dot; empty if there is none.
+inline std::string_view extension_of(std::string_view name) {
+  return name.substr(std::min(name.rfind('.'), name.size()));
+}
 
 struct Command;
 
@@ -86,7 +91,8 @@ struct Dialect {
 };
 
 extern const Dialect kNvcc;
-extern const Dialect kGcc;  ///< Clang's too
+extern const Dialect kGcc;    ///< Clang's too, for host code
+extern const Dialect kClang;  ///< for CUDA and HIP
 extern const Dialect kStep;
 
 /// Everything that a program would read, in its order, with the variables and options files laid open.

@@ -57,7 +57,9 @@ Argument read_host_argument(std::span<const std::string> words) {
       throw Unparsable(cat(words[0], " lacks its value"));  // it would swallow what is added
     return words[1];
   };
-  if (!contains(word, ' ') && has_substring(kOtherValueOptions, cat(' ', word, ' ')))
+  const bool is_for_offloading =
+      word.starts_with("-Xarch_") || word.starts_with("-Xcuda-") || word.starts_with("-Xoffload-");
+  if (is_for_offloading || (!contains(word, ' ') && has_substring(kOtherValueOptions, cat(' ', word, ' '))))
     return {nullptr, word, {word, next()}};
   const bool is_long = word.starts_with("--");
   const std::string_view rest = std::string_view(word).substr(is_long ? 2 : 1);
@@ -173,8 +175,8 @@ Argument spell_for_gcc(Meaning meaning, const std::string& text) {
 }
 
 Language language_for_gcc(std::string_view name) {
-  constexpr std::string_view kCxx[] = {".cc", ".cpp", ".cxx", ".C",   ".c++", ".cp",  ".CPP",
-                                       ".ii", ".hh",  ".hpp", ".hxx", ".cu",  "cuda", "hip"};
+  constexpr std::string_view kCxx[] = {".cc",  ".cpp", ".cxx", ".C",   ".c++", ".cp",
+                                       ".CPP", ".ii",  ".hh",  ".hpp", ".hxx", ".cu"};
   constexpr std::string_view kC[] = {".c", ".i", ".h", ".S"};
   if (contains(kCxx, name) || name.starts_with("c++")) return Language::cxx;
   return contains(kC, name) || (!name.empty() && !name.starts_with('.')) ? Language::c : Language::none;

@@ -3,18 +3,19 @@
 namespace shim::inline command {
 
 Work describe_work(const Command& command) {
-  const Argument* named = command.last(Meaning::language);
-  const bool is_named = named != nullptr && named->value != "none";
+  // To nvcc the last -x holds for all inputs, and to Clang each for those after it.
+  const Argument* named = command.is_for(kClang) ? nullptr : command.last(Meaning::language);
   Work work;
   for (const Argument& argument : command.arguments) {
+    if (command.is_for(kClang) && argument.is(Meaning::language)) named = &argument;
     if (!argument.is_input()) continue;
-    const std::string_view name = argument.value;
     const Language language = command.dialect->language_of(
-        is_named ? named->value : name.substr(std::min(name.rfind('.'), name.size())));
+        named != nullptr && named->value != "none" ? named->value : extension_of(argument.value));
     work.inputs.push_back(argument.value);
     work.sources += language != Language::none ? 1 : 0;
     work.cxx_sources += language >= Language::cxx ? 1 : 0;
     work.cuda_sources += language == Language::cuda ? 1 : 0;
+    work.hip_sources += language == Language::hip ? 1 : 0;
   }
   // nvcc can take all its inputs from -l and -Xlinker.
   if (command.has_trait(kQuery) || (command.is_for(kNvcc) ? command.arguments.empty() : work.inputs.empty()))

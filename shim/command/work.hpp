@@ -10,8 +10,9 @@ enum class Phase { preprocess, compile, device_link, link };
 struct Work {
   Strings inputs;
   int sources = 0;
-  int cxx_sources = 0;  ///< CUDA counts
+  int cxx_sources = 0;  ///< CUDA and HIP count
   int cuda_sources = 0;
+  int hip_sources = 0;
   std::vector<Phase> phases;  ///< none for a query such as --version
 
   bool includes(Phase phase) const { return contains(phases, phase); }

@@ -36,6 +36,11 @@ void show(Draft& draft, Gpu shown) {
 void limit_registers(Draft& draft, Gpu shown) {
   if (shown > Gpu{30}) return;
   const int limit = shown.generation() == 1 ? 124 : 63;
+  if (draft.command().is_for(kClang)) {
+    const auto is_for_ptxas = [](const Argument& argument) { return argument.value == "-Xcuda-ptxas"; };
+    return draft.put_before(is_for_ptxas,
+                            {nullptr, "-Xcuda-ptxas", {"-Xcuda-ptxas", cat("-maxrregcount=", limit)}});
+  }
   const Argument* own = draft.command().last("maxrregcount");
   if (const int count = own != nullptr ? parse_count(own->value).value_or(0) : 0; count > 0 && count <= limit)
     return;

@@ -29,6 +29,8 @@ Observations check_compiler(Examination& examination);
 Observations check_glibc(Examination& examination);
 Observations check_targets(Examination& examination);
 Observations check_pytorch(Examination& examination);
+Observations check_clang(Examination& examination);
+Observations check_hip(Examination& examination);
 Observations check_caches(Examination& examination);
 Observations check_memory(Examination& examination);
 Observations check_compile(Examination& examination);

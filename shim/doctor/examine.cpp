@@ -43,6 +43,8 @@ Diagnosis examine(const Layers& flags) {
       {"glibc", check_glibc, kMendIt, {"toolkit", "compiler"}},
       {"targets", check_targets, "change the policy's targets, or use another toolkit", {"toolkit"}},
       {"pytorch", check_pytorch, kMendIt, {"toolkit"}},
+      {"clang", check_clang, kMendIt, {"toolkit"}},
+      {"hip", check_hip, kMendIt},
       {"caches", check_caches, kMendIt},
       {"memory", check_memory, kMendIt},
       {"compile", check_compile, kMendIt, {"toolkit", "compiler", "glibc", "targets"}},

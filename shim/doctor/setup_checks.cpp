@@ -68,9 +68,9 @@ void check_include_variable(const char* name, const Toolkit& chosen, Observation
 constexpr std::string_view kUserVariables[] = {"POLICY",  "TOOLKIT", "TARGETS",     "THREADS", "CORES",
                                                "DISABLE", "LOG",     "RUNTIME_DIR", "CHANNEL"};
 constexpr std::string_view kInternalVariables[] = {
-    "ANSWER", "CALL",       "CATCH",      "CCCL",        "CHOSEN_TOOLKIT", "ERA",
-    "MIRROR", "PROGRAM",    "RECORD",     "RUN",         "RUN_ORIGIN",     "STEP_ORDERS",
-    "TORCH",  "TORCH_GPUS", "TORCH_LIST", "TREE_MIRROR", "WRAPPERS"};
+    "ANSWER",      "CALL",       "CATCH",       "CCCL",    "CHOSEN_TOOLKIT", "ERA",         "MIRROR",
+    "PADDLE_LIST", "PROGRAM",    "RECORD",      "RUN",     "RUN_ORIGIN",     "STEP_ORDERS", "TORCH",
+    "TORCH_GPUS",  "TORCH_LIST", "TREE_MIRROR", "WRAPPERS"};
 
 std::string cure_for_unknown_variable(std::string_view suffix) {
   if (const auto meant = nearest_spelling(suffix, {std::begin(kUserVariables), std::end(kUserVariables)});
@@ -144,6 +144,7 @@ Observations check_toolkit(Examination& examination) {
   }
   setup.toolkit = gather::probe_toolkit(os::real_path(setup.nvcc));
   const Toolkit& toolkit = setup.toolkit;
+  if (setup.nvcc == gather::kNoNvcc) return {{Health::skipped, "the policy has no use for CUDA"}};
   constexpr const char* kReinstall =
       "install all parts of one CUDA release, the runtime's development files among them";
   if (toolkit.support.empty()) {

@@ -1,6 +1,8 @@
 #include "facts/call.hpp"
 
+#include "command/clang.hpp"
 #include "command/nvcc_words.hpp"
+#include "facts/clang.hpp"
 #include "facts/evidence.hpp"
 #include "facts/role.hpp"
 #include "facts/target_arguments.hpp"
@@ -9,6 +11,8 @@
 namespace shim::inline facts {
 
 bool Call::is_under_run() const { return !facts->variable(hook::kRunVariable).empty(); }
+
+bool Call::is_hip() const { return command.is_for(kClang) && gpu_language_of(command) == Language::hip; }
 
 const WantedCure* Call::cure(std::string_view name) const {
   const auto found = std::ranges::find(cures, name, &WantedCure::name);
@@ -28,9 +32,12 @@ Call make_call(const Dialect& dialect, Invocation given, const Facts& facts, fs:
       call.notes.push_back(cat("warning: ", problem.what()));
     return call;
   }
+  if (call.command.is_for(kGcc) && gpu_language_of(call.command) != Language::none && clang_version(call) > 0)
+    call.command = in_clangs_dialect(std::move(call.command));
   call.work = describe_work(call.command);
   call.role = role_of(call);
   if (call.role == Role::step) return call;
+  if (call.command.is_for(kClang) && call.work.cuda_sources > 0) call.narrowed = support_of_clang(call);
   call.asked = read_targets(call);
   call.named = named_architectures(call);
   call.era = era_of(call);

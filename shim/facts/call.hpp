@@ -39,7 +39,8 @@ struct Call {
   Command command = {};
   Work work = {};
   Role role = Role::query;
-  Requests asked = {};       ///< the targets, before any pass
+  std::optional<Support> narrowed = {};  ///< the toolkit's targets that Clang knows too
+  Requests asked = {};                   ///< the targets, before any pass
   std::set<Gpu> named = {};  ///< the virtual architectures among those that the build itself has chosen
   std::string why_unreadable = {};  ///< set if the command means nothing to the shim
 
@@ -62,6 +63,8 @@ struct Call {
 
   const Policy& policy() const { return facts->policy(); }
   const Toolkit& toolkit() const { return facts->toolkit(); }
+  const Support& support() const { return narrowed ? *narrowed : toolkit().support; }
+  bool is_hip() const;
   bool is_probe() const { return role == Role::probe || role == Role::identification; }
   bool is_under_run() const;
   /// Null unless it is wanted.

@@ -51,6 +51,7 @@ Strings languages_of(const Work& work) {
   if (work.sources > work.cxx_sources) names.emplace_back("c");
   if (work.cxx_sources > 0) names.emplace_back("c++");
   if (work.cuda_sources > 0) names.emplace_back("cuda");
+  if (work.hip_sources > 0) names.emplace_back("hip");
   return names;
 }
 

@@ -13,6 +13,9 @@ inline constexpr const char* kChosenToolkitVariable = "NVCC_SHIM_CHOSEN_TOOLKIT"
 /// Set by `run`: when it began, by the clock of files, and what its stderr leads to.
 inline constexpr const char* kRunOriginVariable = "NVCC_SHIM_RUN_ORIGIN";
 
+/// Set by `run` and `env`: the directory of Thrust, CUB and libcu++ that they have given to host compilers.
+inline constexpr const char* kOwnCcclVariable = "NVCC_SHIM_CCCL";
+
 /// Beside the file of kRunVariable: lines of a cure's name, a tab and a directory's fingerprint.
 inline constexpr const char* kSpreadCuresEnding = ".cures";
 
@@ -80,6 +83,8 @@ class Facts {
   virtual bool fails_unsupported(const HostCompiler& /*compiler*/, const HostCompiler& /*control*/) const {
     return true;
   }
+  /// What a Clang prints for -### with these words.
+  virtual std::string dry_run(const fs::path& /*clang*/, const Strings& /*words*/) const { return {}; }
   /// The functions on which the C library and the toolkit disagree.
   virtual Strings clashing_math(const HostCompiler& /*compiler*/, const Strings& /*header_flags*/) const {
     return {};

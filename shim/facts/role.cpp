@@ -17,8 +17,8 @@ bool identifies_nvcc(const Work& work) {
 /// Where CMake, Meson, SCons, waf and distutils make their probes, and nothing else.
 bool is_reserved_for_probes(std::string_view path) {
   constexpr std::string_view kParts[] = {"CMakeFiles/cmTC_", "/CMakeTmp/",       "/CMakeScratch/",
-                                         "CMakeCCompiler",   "CMakeCXXCompiler", "meson-private/",
-                                         ".sconf_temp/",     ".conf_check_"};
+                                         "CMakeCCompiler",   "CMakeCXXCompiler", "CMakeHIPCompiler",
+                                         "meson-private/",   ".sconf_temp/",     ".conf_check_"};
   return path.starts_with("cmTC_") || path.starts_with("_configtest") ||
          std::ranges::any_of(kParts, [path](auto part) { return has_substring(path, part); });
 }

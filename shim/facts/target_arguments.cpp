@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "facts/clang.hpp"
 #include "targets/gencode.hpp"
 
 namespace shim::inline facts {
@@ -104,6 +105,7 @@ void write_with_dlto(Change& change, const Call& call, Targets targets) {
 }  // namespace
 
 Requests read_targets(const Call& call) {
+  if (call.narrowed) return read_clangs_targets(call);
   if (!call.command.is_for(kNvcc) || call.toolkit().support.empty()) return {};
   const Argument* arch = call.command.last("gpu-architecture");
   Requests requests;
@@ -131,6 +133,7 @@ void write_targets(Change& change, const Call& call, const Requests& before, con
     return std::set<Target>(targets.begin(), targets.end());
   };
   if (as_set(before) == as_set(after)) return;
+  if (call.narrowed) return write_clangs_targets(change, call, images_of(after));
   if (compiles_with_dlto(call) && !call.command.has("generate-code") && !call.command.has("gpu-code")) {
     return write_with_dlto(change, call, targets_of(after));
   }

@@ -11,9 +11,14 @@
 namespace shim::gather {
 namespace {
 
-/// The nvcc beside the headers that a host compile is given. Its cures have to fit those.
+/// The nvcc beside the headers that a host compile is given, or in Clang's --cuda-path. Its cures have to fit
+/// those.
 std::optional<fs::path> nvcc_of_headers(const Strings& words) {
   for (std::string_view word : words) {
+    if (word.starts_with("--cuda-path=")) {
+      const fs::path nvcc = fs::absolute(fs::path(word.substr(word.find('=') + 1)) / "bin/nvcc");
+      if (os::is_program(nvcc) && !gather::is_shim(nvcc)) return nvcc;
+    }
     for (const std::string_view option : {"-I", "-isystem"})
       word.remove_prefix(word.starts_with(option) ? option.size() : 0);
     if (!word.starts_with('/') || !(word.ends_with("/include") || word.ends_with("/include/"))) continue;

@@ -142,6 +142,7 @@ fs::path find_release(const std::string& name, const std::string& origin) {
 fs::path find_named_nvcc(const fs::path& toolkit, const std::string& origin) {
   if (is_dotted_number(toolkit.native())) return find_release(toolkit, origin);
   if (const auto nvcc = os::is_folder(toolkit) ? resolve_root(toolkit) : resolve(toolkit)) return *nvcc;
+  if (toolkit == "none" || os::real_path(toolkit) == kNoNvcc) return kNoNvcc;
   if (is_inside_wrapper()) return find_nvcc();
   throw Error(cat(origin, ": there is no real nvcc at ", toolkit,
                   "; name the root of a CUDA toolkit, or its bin/nvcc"),

@@ -10,6 +10,8 @@ namespace shim::gather {
 
 /// In a mirror: the link to the nvcc that it stands for.
 inline constexpr const char* kMirroredNvcc = ".nvcc-shim/nvcc";
+/// Stands for the nvcc of `toolkit: none`, with which a build has only HIP and host code.
+inline constexpr const char* kNoNvcc = "/dev/null";
 /// Beside it, where that is a script: the link to the nvcc that the script ran when the mirror was made.
 inline constexpr const char* kWrappedNvcc = ".nvcc-shim/wrapped-nvcc";
 

@@ -5,6 +5,7 @@
 
 #include "base/digest.hpp"
 #include "facts/mirror_layout.hpp"
+#include "gather/clang.hpp"
 #include "gather/glibc_math.hpp"
 #include "gather/gpus.hpp"
 #include "gather/host_compiler.hpp"
@@ -90,6 +91,10 @@ std::vector<HostCompiler> SystemFacts::compilers() const { return installed_comp
 
 bool SystemFacts::fails_unsupported(const HostCompiler& compiler, const HostCompiler& control) const {
   return gather::fails_unsupported(toolkit(), compiler, control);
+}
+
+std::string SystemFacts::dry_run(const fs::path& clang, const Strings& words) const {
+  return dry_run_of_clang(clang, words);
 }
 
 Strings SystemFacts::clashing_math(const HostCompiler& compiler, const Strings& header_flags) const {

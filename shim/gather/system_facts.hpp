@@ -30,6 +30,7 @@ class SystemFacts final : public Facts {
   std::optional<HostCompiler> compiler(const std::string& name) const override;
   std::vector<HostCompiler> compilers() const override;
   bool fails_unsupported(const HostCompiler& compiler, const HostCompiler& control) const override;
+  std::string dry_run(const fs::path& clang, const Strings& words) const override;
   Strings clashing_math(const HostCompiler& compiler, const Strings& header_flags) const override;
   Gpus gpus() const override;
   Resources resources() const override;

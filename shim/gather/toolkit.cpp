@@ -137,6 +137,10 @@ os::Finding interrogate(const Toolkit& toolkit) {
 Toolkit probe_toolkit(const fs::path& nvcc) {
   Toolkit toolkit;
   toolkit.nvcc = nvcc;
+  if (nvcc.native() == kNoNvcc) {
+    toolkit.bin = toolkit.include = toolkit.libraries = nvcc / "none";
+    return toolkit;
+  }
   toolkit.is_wrapper = is_wrapper(nvcc);
   if (toolkit.is_wrapper) toolkit.wrapper_guard = guard_against_loop(nvcc);
   if (const fs::path prefix = nvcc.parent_path().parent_path();

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "object/hip_bundle.hpp"
 #include "object/images.hpp"
 #include "targets/serving.hpp"
 
@@ -46,13 +47,8 @@ std::set<std::uint64_t> device_link_outputs(const Elf& host) {
   return outputs;
 }
 
-constexpr const char* kIsHip = "it holds code for AMD GPUs (HIP), and audit reads only CUDA";
 constexpr const char* kHiddenByLto =
     "host LTO hides its device code; audit the linked file, or compile with -fno-lto";
-
-bool is_offload_bundle(Bytes start) {
-  return start.starts_with("__CLANG_OFFLOAD_BUNDLE__") || start.starts_with("CCOB");
-}
 
 bool is_llvm_bitcode(Bytes start) { return start.starts_with("BC\xc0\xde"); }
 
@@ -65,7 +61,9 @@ bool is_foreign_code(Bytes start) {
 /// Throws an Error if a file that we cannot take apart shows signs of device code.
 void refuse_hidden_code(Bytes file) {
   constexpr std::string_view kFatHeaderStart("\x50\xed\x55\xba\1\0\x10\0", 8);
-  if (is_offload_bundle(file) || has_substring(file, "__hipRegisterFatBinary")) throw Error(kIsHip);
+  if (is_offload_bundle(file)) return;
+  if (has_substring(file, "__hipRegisterFatBinary"))
+    throw Error(is_llvm_bitcode(file) ? kHiddenByLto : "it has HIP code, but is not a 64-bit Linux file");
   if (is_tile_ir(file)) throw Error("bare Tile IR names no GPU; audit the fat binary or the object");
   if (is_llvm_bitcode(file) && has_substring(file, "__cudaRegister")) throw Error(kHiddenByLto);
   if (has_substring(file, kFatHeaderStart)) throw Error("it has device code, but is not a 64-bit Linux file");
@@ -75,18 +73,13 @@ void refuse_hidden_code(Bytes file) {
 
 /// The same for a host file, where the names of the sections tell.
 void refuse_hidden_code(const Elf& host) {
-  if (host.header.e_machine == EM_AMDGPU) throw Error(kIsHip);
   if (host.sections.empty()) throw Error("it has no section table, which is what leads to the device code");
   const bool registers_code = !host.section(".nvFatBinSegment").content.empty();
   for (const ElfSection& section : host.sections) {
     const std::string_view name = section.name;
     if (name.starts_with(".gnu.lto_") && has_substring(name, "__nv_") && !registers_code)
       throw Error(kHiddenByLto);
-    if (section.content.empty()) continue;
-    if (name == ".hip_fatbin" || name == ".hipFatBinSegment" ||
-        name.starts_with("__CLANG_OFFLOAD_BUNDLE__hip"))
-      throw Error(kIsHip);
-    if (name == ".llvm.offloading" || name.starts_with("__CLANG_OFFLOAD_BUNDLE__"))
+    if (name == ".llvm.offloading" && !section.content.empty())
       throw Error("its device code is in Clang's offloading format, which audit cannot read");
   }
 }
@@ -131,11 +124,12 @@ std::set<Image> common_ptx(const FatBinaries& library) {
 
 }  // namespace
 
-bool can_read_device_code(Bytes start) { return is_elf(start) || is_fat_binary(start) || is_ptx(start); }
+bool can_read_device_code(Bytes start) {
+  return is_elf(start) || is_fat_binary(start) || is_ptx(start) || is_offload_bundle(start);
+}
 
 bool may_hold_device_code(Bytes start) {
-  return can_read_device_code(start) || is_foreign_code(start) || is_llvm_bitcode(start) ||
-         is_offload_bundle(start) || is_tile_ir(start);
+  return can_read_device_code(start) || is_foreign_code(start) || is_llvm_bitcode(start) || is_tile_ir(start);
 }
 
 FatBinaries read_device_code(Bytes file) {

@@ -5,7 +5,7 @@
 namespace shim::object {
 namespace {
 
-constexpr std::size_t kLongestSectionName = 64;
+constexpr std::size_t kLongestSectionName = 96;
 
 std::string_view section_name(Bytes names, std::uint64_t offset) {
   if (offset >= names.size()) return {};

@@ -94,6 +94,20 @@ void apply_control_groups(Resources& resources, const std::string& root) {
   }
 }
 
+/// Many clusters have no control groups to hold a job to its share. The shell of `salloc` is on no node of
+/// the job.
+void apply_slurm_job(Resources& resources) {
+  if (variable("SLURMD_NODENAME").empty()) return;
+  const auto count = [](const char* name) { return parse_count(variable(name)).value_or(0); };
+  const int cores = count("SLURM_CPUS_ON_NODE");
+  const ByteSize memory = std::max(mebibytes(unsigned(count("SLURM_MEM_PER_NODE"))),
+                                   mebibytes(unsigned(count("SLURM_MEM_PER_CPU"))) * cores);
+  if (cores > 0) resources.cores = std::min(resources.cores, cores);
+  if (memory > ByteSize()) resources.total_memory = std::min(resources.total_memory, memory);
+  resources.free_memory = std::min(resources.free_memory, resources.total_memory);
+  if (resources.memory_group.empty()) resources.memory_group = "Slurm job " + variable("SLURM_JOB_ID");
+}
+
 int allowed_cores() {
   cpu_set_t allowed[8];  // one set holds 1024 cores, and the call fails if the machine could have more
   return sched_getaffinity(0, sizeof allowed, allowed) == 0 ? CPU_COUNT_S(sizeof allowed, allowed) : 1;
@@ -119,6 +133,7 @@ Resources measure_resources(const std::string& root) {
   const ByteSize total = field("MemTotal:").value_or(ByteSize{});
   Resources resources{allowed_cores(), total, field("MemAvailable:").value_or(total)};
   apply_control_groups(resources, root);
+  apply_slurm_job(resources);
   resources.cores = chosen_cores().value_or(resources.cores);
   return resources;
 }

@@ -1,6 +1,7 @@
 // targets.only, native, require, ptx and compact: the targets that the policy itself asks for.
 
 #include "base/error.hpp"
+#include "facts/clang.hpp"
 #include "facts/target_arguments.hpp"
 #include "passes/torch.hpp"
 #include "targets/serving.hpp"
@@ -10,7 +11,7 @@ namespace shim::passes {
 namespace {
 
 Images resolve_setting(const Setting<TargetList>& list, const Call& call) {
-  const Support& support = call.toolkit().support;
+  const Support& support = call.support();
   const Gpus gpus = list.value.local ? call.facts->gpus() : Gpus();
   Images images = resolve(list.value, support, gpus);
   if (!list.value.local || !gpus.empty()) return images;
@@ -47,7 +48,7 @@ Change adjust_targets(Change change, const Call& call, Adjust adjust, Loss loss 
   if (before.empty()) return {};
   Requests after = before;
   adjust(after);
-  const std::string lost = lost_by(images_of(before), images_of(after), call.toolkit().support);
+  const std::string lost = lost_by(images_of(before), images_of(after), call.support());
   if (!lost.empty() && loss == Loss::is_meant) {
     change.reason += cat(" (no code for ", lost, ')');
   } else if (!lost.empty()) {
@@ -60,10 +61,10 @@ Change adjust_targets(Change change, const Call& call, Adjust adjust, Loss loss 
 
 void add_required_or_stop(Requests& requests, const Call& call) {
   const auto& require = call.policy().targets.require;
-  const Support& support = call.toolkit().support;
+  const Support& support = call.support();
   const Images impossible = add_required(requests, resolve_setting(require, call), support);
   if (impossible.empty()) return;
-  throw Error(cat(require.place, ": CUDA ", call.toolkit().version, " cannot build for ",
+  throw Error(cat(require.place, ": ", device_compiler_of(call), " cannot build for ",
                   join(spell_images(impossible), ", "), ", which targets.require lists; it supports ",
                   join(support.archs(), " "), ". Use another toolkit, or shorten the list"));
 }
@@ -100,7 +101,7 @@ Change stand_in_for_native(const Call& call) {
   if (arch == nullptr || arch->value != "native" || !call.facts->gpus().empty()) return {};
   const auto& native = call.policy().targets.native;
   Change change{"targets.native", native.place, "-arch=native finds no GPU here"};
-  Images images = resolve(native.value, call.toolkit().support, {});
+  Images images = resolve(native.value, call.support(), {});
   if (images.empty()) {
     change.warning = cat("-arch=native finds no GPU here, so nvcc builds for ",
                          call.toolkit().default_arch.gpu, "; set targets.native to the GPUs that you mean");
@@ -132,7 +133,7 @@ Change require_targets(const Call& call) {
 Change serve_own_gpus(const Call& call) {
   const auto& targets = call.policy().targets;
   if (!targets.only.value.empty() || call.is_probe() || call.command.has_trait(kOneTarget)) return {};
-  const Support& support = call.toolkit().support;
+  const Support& support = call.support();
   // An extension is built where it runs. Any other list that nvcc takes stays, unless the user names a GPU.
   const bool is_stale = !call.named.empty() && *call.named.begin() < support.lowest().gpu;
   if (!is_stale && targets.native.value.empty() && !is_for_extension(call.command)) return {};
@@ -160,7 +161,8 @@ Change limit_ptx(const Call& call) {
   const bool highest = ptx.value == PtxPolicy::highest;
   const char* reason =
       highest ? "the policy wants PTX for the highest target only" : "the policy wants no PTX";
-  return adjust_targets(
+  Images built;
+  Change change = adjust_targets(
       {"targets.ptx", ptx.place, reason}, call,
       [&](Requests& requests) {
         // A required GPU may have lived on PTX that goes, and its new cubin may be the highest target.
@@ -168,8 +170,16 @@ Change limit_ptx(const Call& call) {
           (highest ? keep_highest_ptx : remove_ptx)(requests);
           add_required_or_stop(requests, call);
         }
+        built = images_of(requests);
       },
       highest ? Loss::is_a_surprise : Loss::is_meant);
+  if (highest && !built.empty() && change.warning.empty() && !call.is_probe() &&
+      std::ranges::none_of(built, serves_later_gpus)) {
+    change.warning =
+        cat("targets.ptx (", ptx.place, ") leaves no code for later GPUs: the highest target is ",
+            std::ranges::max(built, {}, &Image::arch).arch, ", whose PTX they cannot load");
+  }
+  return change;
 }
 
 Change compact_targets(const Call& call) {

@@ -25,6 +25,20 @@ Change drop_targets_from_query(const Call& call);
 Change separate_family_twins(const Call& call);
 Change share_generations(const Call& call);
 
+Change respell_offload_archs(const Call& call);
+Change resolve_offload_native(const Call& call);
+Change choose_gfx_targets(const Call& call);
+Change require_gfx_targets(const Call& call);
+Change fit_gfx_targets(const Call& call);
+
+Change lead_clang_to_toolkit(const Call& call);
+Change lead_clang_to_rocm(const Call& call);
+Change keep_flags_to_host_side(const Call& call);
+Change drop_parallel_jobs(const Call& call);
+Change drop_cccl_from_hip(const Call& call);
+/// Throws an Error where the source needs what only nvcc's steps can be given.
+Change fit_cures_to_clang(const Call& call);
+
 /// What a build is told when its toolkit at `root` is replaced.
 std::string absent_toolkit_note(const fs::path& root, const Toolkit& toolkit);
 Change replace_absent_toolkit(const Call& call);

@@ -12,8 +12,11 @@ enum Scope : unsigned {
   kForHost = 1U << 1U,  ///< its flags are its own, and it is never swapped
   kForAll = kForNvcc | kForHost,
   kForQueries = 1U << 2U,  ///< nvcc reads its variables even for --version, and stops at what it would refuse
-  kOnTargets = 1U << 3U,   ///< for an nvcc that has said which targets it has
+  kOnTargets = 1U << 3U,   ///< for CUDA, if the compiler has said which targets it has
   kChangesWork = 1U << 4U,
+  kForClangCuda = 1U << 5U,  ///< which also gets all that is for a host compiler
+  kForHip = 1U << 6U,        ///< which gets nothing else, since that may bring NVIDIA's headers
+  kForClang = kForClangCuda | kForHip,
 };
 
 struct Pass {
@@ -23,11 +26,20 @@ struct Pass {
 
 constexpr Pass kPasses[] = {
     {weigh_cures, kForAll},
-    {use_stand_ins, kForAll | kChangesWork},
+    {use_stand_ins, kForAll | kForHip | kChangesWork},
     {replace_absent_toolkit, kForAll | kChangesWork},
     {warn_of_ignored_toolkit, kForAll},
-    {bypass_mirror_headers, kForAll},
+    {bypass_mirror_headers, kForAll | kForHip},
     {follow_policy_rules, kForNvcc | kChangesWork},
+
+    {lead_clang_to_toolkit, kForClangCuda},
+    {lead_clang_to_rocm, kForHip},
+    {drop_cccl_from_hip, kForHip},
+    {respell_offload_archs, kForClang},
+    {resolve_offload_native, kForClang},
+    {choose_gfx_targets, kForHip},
+    {require_gfx_targets, kForHip},
+    {fit_gfx_targets, kForHip},
 
     {drop_targets_from_query, kForQueries},
     {respell_native, kOnTargets},
@@ -48,13 +60,16 @@ constexpr Pass kPasses[] = {
     {translate_host_flags, kForNvcc | kForQueries},
     {disable_host_lto, kForNvcc},
     {overlay_glibc_math, kForNvcc},
-    {add_defines, kForAll},
+    {keep_flags_to_host_side, kForClang},
+    {drop_parallel_jobs, kForClang},
+    {add_defines, kForAll | kForHip},
     {make_reproducible, kForNvcc},
     {set_threads, kForNvcc},
     {remove_jobserver, kForNvcc},
     {apply_cures, kForAll},
+    {fit_cures_to_clang, kForClangCuda},
 
-    {drop_defines_header, kForAll},
+    {drop_defines_header, kForAll | kForHip},
     {warn_of_lone_undefine, kForAll},
     {keep_mirror_out_of_program, kForAll},
     {link_through_mirror, kForNvcc},
@@ -65,16 +80,19 @@ constexpr Pass kPasses[] = {
 };
 
 unsigned scope_of(const Call& call) {
-  if (!call.command.is_for(kNvcc)) return call.work.phases.empty() ? 0U : kForHost;
-  if (call.work.phases.empty()) return kForQueries;
-  return kForNvcc | (call.toolkit().support.empty() ? 0U : kOnTargets);
+  const bool is_nvcc = call.command.is_for(kNvcc);
+  if (call.work.phases.empty()) return is_nvcc ? kForQueries : 0U;
+  if (call.is_hip()) return kForHip;
+  if (!is_nvcc && !call.narrowed) return kForHost;
+  return (is_nvcc ? kForNvcc : kForHost | kForClangCuda) | (call.support().empty() ? 0U : kOnTargets);
 }
 
 /// However many passes change the targets, the build's output gets one line.
 void sum_up_targets(Rewrite& result, Strings reasons) {
   const Requests built = result.changes.empty() ? result.asked : read_targets(result);
   result.images_after = images_of(built);
-  if (reasons.empty() && result.images_after != result.images_before) reasons.emplace_back("a rule says so");
+  if (reasons.empty() && result.images_after != result.images_before && result.command.is_for(kNvcc))
+    reasons.emplace_back("a rule says so");
   if (reasons.empty() || result.policy().quiet.value) return;
   const std::string before = join(spell_images(result.images_before), " ");
   const std::string after = join(spell_images(result.images_after), " ");

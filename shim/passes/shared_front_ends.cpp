@@ -27,7 +27,8 @@ std::string find_changed_test(const Call& call, const std::vector<SharedFrontEnd
 Change share_generations(const Call& call) {
   const auto& [sharing, place] = call.policy().targets.share;
   if (sharing == FrontEndSharing::none || call.work.cuda_sources == 0 || call.role == Role::identification ||
-      call.command.has_trait(kOneTarget) || call.command.has("dlink-time-opt")) {
+      call.command.has_trait(kOneTarget) || call.command.has("dlink-time-opt") ||
+      !call.command.is_for(kNvcc)) {
     return {};
   }
   const Requests before = read_targets(call);

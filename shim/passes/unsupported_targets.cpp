@@ -1,6 +1,7 @@
 // targets.unsupported: what becomes of the targets that the toolkit lacks.
 
 #include "base/error.hpp"
+#include "facts/clang.hpp"
 #include "facts/target_arguments.hpp"
 #include "targets/serving.hpp"
 #include "targets/shaping.hpp"
@@ -23,6 +24,7 @@ std::string refused_names(const Requests& requests, const Support& support) {
 }
 
 std::string where_asked(const Request& request, const Command& command) {
+  if (request.asker < 0) return "the default";
   const Argument& argument = command.arguments.at(static_cast<std::size_t>(request.asker));
   return cat(
       argument, ", from ",
@@ -65,7 +67,7 @@ std::string describe_loss(const Requests& before, const Requests& after, const S
 }  // namespace
 
 Change fit_targets_to_toolkit(const Call& call) {
-  const Support& support = call.toolkit().support;
+  const Support& support = call.support();
   const auto& [mode, place] = call.policy().targets.unsupported;
   const Requests before = read_targets(call);
   const auto is_refused = [&](const Request& request) { return !is_supported(request.target, support); };
@@ -75,13 +77,13 @@ Change fit_targets_to_toolkit(const Call& call) {
   for (const Request& request : before) {
     for (const Arch arch : {request.target.from, request.target.image.arch}) {
       if (arch.gpu.is_plausible() || support.has(arch)) continue;
-      throw Error(cat("no GPU has the target ", arch, " (", where_asked(request, call.command), "); CUDA ",
-                      call.toolkit().version, " supports ", join(support.archs(), " ")));
+      throw Error(cat("no GPU has the target ", arch, " (", where_asked(request, call.command), "); ",
+                      device_compiler_of(call), " supports ", join(support.archs(), " ")));
     }
   }
 
   Change change{"targets.unsupported", place,
-                cat("CUDA ", call.toolkit().version, " does not support ", refused_names(before, support))};
+                cat(device_compiler_of(call), " does not support ", refused_names(before, support))};
   const auto stop = [&](const std::string& why) {
     return Error(cat(change.reason, " (", where_asked(*first_refused, call.command), "), and ", why,
                      "; it supports ", join(support.archs(), " "),
@@ -113,7 +115,7 @@ Change fit_targets_to_toolkit(const Call& call) {
 Change drop_targets_from_query(const Call& call) {
   Change change{"targets.unsupported", call.policy().targets.unsupported.place,
                 "nvcc may refuse this target, though it is only asked a question"};
-  const Support& support = call.toolkit().support;
+  const Support& support = call.support();
   const auto is_refused = [&support](const Request& request) {
     return !is_supported(request.target, support);
   };
@@ -124,7 +126,7 @@ Change drop_targets_from_query(const Call& call) {
 }
 
 Change separate_family_twins(const Call& call) {
-  if (!call.toolkit().support.has_families()) return {};
+  if (!call.support().has_families()) return {};
   const Requests before = read_targets(call);
   Requests after = before;
   remove_family_twins(after);

@@ -63,6 +63,9 @@ std::optional<CacheMark> mark_for_cache_in_front(const passes::Rewrite& request)
   if (request.role != Role::cache_request || request.command.has(Meaning::dry_run)) return std::nullopt;
   const Facts& facts = *request.facts;
   const fs::path file = output_of(request.command);
+  // The key in the environment leaves out the targets.
+  if (request.command.is_for(kClang))
+    return CacheMark{file, output_digest(facts.policy(), kClang) + hidden_inputs(request)};
   if (!request.command.is_for(kNvcc)) {
     // The environment has the key of the build's policy. A configured tree, or this one call, may add its
     // own.

@@ -95,7 +95,8 @@ std::optional<StampRecord> parse_stamp_record(std::string_view text) {
   auto fields = split(text, {"\0", 1});
   if (fields.size() < 4 || fields[0] != kStampHeading) return std::nullopt;
   fields.resize(5);
-  return StampRecord{fields[1] == "host" ? &kGcc : &kNvcc, std::string(fields[2]), fields[3], fields[4]};
+  const Dialect* dialect = fields[1] == kGcc.name ? &kGcc : fields[1] == kClang.name ? &kClang : &kNvcc;
+  return StampRecord{dialect, std::string(fields[2]), fields[3], fields[4]};
 }
 
 std::optional<OutputEdit> plan_dependencies(const passes::Rewrite& rewrite, const PlannedFiles& files,

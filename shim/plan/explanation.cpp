@@ -4,6 +4,7 @@
 
 #include "base/json.hpp"
 #include "base/quoting.hpp"
+#include "facts/clang.hpp"
 #include "plan/step.hpp"
 #include "targets/serving.hpp"
 
@@ -51,6 +52,8 @@ Strings describe_course(const Plan& plan) {
     lines.push_back(cat("cicc and ptxas run through ", shell_join(plan.job->cluster->launcher), '.'));
   if (plan.job && !plan.job->never_waits && !plan.step_hook.empty())
     lines.emplace_back("Each of its steps waits for a core and for memory.");
+  if (plan.job && !plan.job->never_waits && plan.rewrite.command.is_for(kClang))
+    lines.emplace_back("It waits for a core and for memory.");
   if (plan.job && plan.job->asks_for_huge_pages)
     lines.emplace_back("Its compilers ask the kernel for huge pages.");
   if (const auto orders = plan.step_hook.find(kStepOrdersVariable);
@@ -105,7 +108,7 @@ std::string explain(const Plan& plan, const Painter& paint) {
     text = cat("The call goes to ", fs::path(plan.invocation.argv[0]).filename(),
                " unchanged: ", plan.why_unchanged, ".\n\n");
   } else if (rewrite.changes.empty()) {
-    text = cat("Nothing to change for CUDA ", rewrite.toolkit().version, ".\n\n");
+    text = cat("Nothing to change for ", rewrite.is_hip() ? "HIP" : device_compiler_of(rewrite), ".\n\n");
   }
   for (const AppliedChange& change : rewrite.changes) text += describe_change(change, paint);
   if (!rewrite.images_after.empty()) text += describe_service(rewrite);

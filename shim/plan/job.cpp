@@ -88,7 +88,9 @@ std::optional<Job> plan_job(const Call& call, const std::optional<Launcher>& cac
   job.sources = call.work.inputs;
   job.output = output_of(call.command);
   if (cache) job.route = cache->has_server ? Job::Route::in_a_server : Job::Route::unless_cached;
-  job.is_scheduled_by_steps = call.work.cuda_sources > 0 && job.route != Job::Route::in_a_server;
+  // Clang runs its steps one after the other.
+  job.is_scheduled_by_steps =
+      call.command.is_for(kNvcc) && call.work.cuda_sources > 0 && job.route != Job::Route::in_a_server;
   job.never_waits = policy.threads.value.mode == Choice<int>::keep;
   job.asks_for_huge_pages = policy.steps.huge_pages.value && job.route != Job::Route::in_a_server &&
                             call.facts->huge_pages_need_asking();

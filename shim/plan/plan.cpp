@@ -30,16 +30,26 @@ fs::path plan_nvcc(Plan& plan) {
                                                                                    : call.facts->nvcc();
 }
 
-/// Takes the header of defines off the search path of a compile that is given the defines themselves.
-EnvironmentChanges without_host_defines(const Facts& facts) {
-  const std::string path = facts.variable(kHostDefinesVariable);
-  const auto found = path.find(kHostDefinesDirectory);
+/// Takes the last directory that has `part` off a search path.
+EnvironmentChanges without_directory(const char* variable, std::string_view part, const Facts& facts) {
+  const std::string path = facts.variable(variable);
+  const auto found = part.empty() ? std::string::npos : path.rfind(part);
   if (found == std::string::npos) return {};
   const std::size_t start = path.rfind(':', found) + 1;
   const std::size_t end = path.find(':', found);
   const std::string rest = end == std::string::npos ? path.substr(0, std::max<std::size_t>(start, 1) - 1)
                                                     : path.substr(0, start) + path.substr(end + 1);
-  return {{kHostDefinesVariable, rest.empty() ? std::nullopt : std::optional(rest)}};
+  return {{variable, rest.empty() ? std::nullopt : std::optional(rest)}};
+}
+
+/// The compile is given the defines themselves, and HIP must not get NVIDIA's Thrust for its own.
+EnvironmentChanges without_own_headers(const Call& call) {
+  const Facts& facts = *call.facts;
+  EnvironmentChanges changes = without_directory(kHostDefinesVariable, kHostDefinesDirectory, facts);
+  if (!call.is_hip()) return changes;
+  for (const char* name : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    changes.merge(without_directory(name, facts.variable(kOwnCcclVariable), facts));
+  return changes;
 }
 
 void plan_invocation(Plan& plan) {
@@ -62,7 +72,7 @@ void plan_invocation(Plan& plan) {
   } else {
     plan.invocation = print(rewrite.given.argv[0]);
     plan.invocation.program = rewrite.given.program;
-    if (plan.why_unchanged.empty()) plan.invocation.environment = without_host_defines(*rewrite.facts);
+    if (plan.why_unchanged.empty()) plan.invocation.environment = without_own_headers(rewrite);
   }
   if (rewrite.wants_plain_diagnostics) plan.invocation.environment["LANGUAGE"] = "C";
 }
@@ -120,7 +130,8 @@ void plan_aftermath(Plan& plan) {
   const passes::Rewrite& rewrite = plan.rewrite;
   const Compat& compat = rewrite.policy().compat.value;
   // A probe must get the true answer, so that a project with a new code path takes it.
-  const bool is_repeatable = plan.job || can_run_again(rewrite);
+  // The cures and the advice are all about CUDA.
+  const bool is_repeatable = (plan.job || can_run_again(rewrite)) && !rewrite.is_hip();
   const bool is_real_work = is_repeatable && !rewrite.is_probe();
   plan.may_cure = is_real_work && compat.on_failure;
   plan.is_diagnosed = is_real_work && (plan.may_cure || !compat.listed.empty() || plan.job);

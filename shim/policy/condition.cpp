@@ -19,8 +19,8 @@ std::vector<std::string_view> values_of_fact(Fact fact) {
   switch (fact) {
     case Fact::phase: return {"preprocess", "compile", "device-link", "link"};
     case Fact::role: return {"compile", "link", "probe"};
-    case Fact::compiler: return {"nvcc", "host"};
-    case Fact::language: return {"c", "c++", "cuda"};
+    case Fact::compiler: return {"nvcc", "host", "clang"};
+    case Fact::language: return {"c", "c++", "cuda", "hip"};
     case Fact::migration: return {"none", "raised"};
     case Fact::era: return {"lock-step", "later"};
     case Fact::warps: return {"raised", "kept"};

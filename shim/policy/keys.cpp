@@ -370,7 +370,8 @@ void apply_in_section(Policy& policy, const Value& entry, const std::string& sec
 }  // namespace
 
 bool names_release(const std::string& toolkit, const fs::path& base) {
-  return is_dotted_number(toolkit) && (base.empty() || !os::path_exists(base / toolkit / "bin/nvcc"));
+  return (is_dotted_number(toolkit) || toolkit == "none") &&
+         (base.empty() || !os::path_exists(base / toolkit / "bin/nvcc"));
 }
 
 void apply_entry(Policy& policy, const Value& entry, const fs::path& base) {
@@ -434,7 +435,7 @@ std::string output_digest(const Policy& policy, const Dialect& dialect) {
   rest.rules = {};
   rest.advice = {};
   std::string text = join(policy.defines, "\n", [](const auto& define) { return define.value; });
-  if (&dialect != &kNvcc) {
+  if (&dialect == &kGcc) {
     rest.targets = {};
     rest.host.compiler = {};
     rest.host.flags = {};

@@ -25,13 +25,10 @@
 namespace shim::project {
 namespace {
 
-/// The directory of Thrust, CUB and libcu++ that the shim has given to host compilers.
-constexpr const char* kOwnCcclVariable = "NVCC_SHIM_CCCL";
-
 /// Whether the user did, and not only a mirror.
 bool names_toolkit(const gather::Setup& setup) {
   const auto& [named, place] = setup.policy.toolkit;
-  return !named.empty() && !named.ends_with(gather::kMirroredNvcc);
+  return !named.empty() && named != "none" && !named.ends_with(gather::kMirroredNvcc);
 }
 
 /// Empty entries stay, as they stand for the working directory.
@@ -58,12 +55,16 @@ class BuildEnvironment {
   EnvironmentChanges compose() && {
     intercept();
     pass_on_policy();
-    set_path();
-    name_toolkit();
+    if (setup_.toolkit.nvcc != gather::kNoNvcc) {
+      set_path();
+      name_toolkit();
+    }
     changes_.merge(variables_for_cmake(mirror_, setup_, build_, catches_compilers_));
     reach_unseen_compiles();
     changes_.merge(variables_for_pytorch(mirror_, setup_, build_));
-    const std::string key = plan::key_for_caches_in_front(gather::SystemFacts(setup_));
+    const gather::SystemFacts facts(setup_);
+    changes_.merge(variables_for_kernel_caches(facts));
+    const std::string key = plan::key_for_caches_in_front(facts);
     changes_.merge(variables_for_ccache(mirror_, key));
     changes_.merge(variables_for_sccache(key));
     return std::move(changes_);

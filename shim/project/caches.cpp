@@ -1,7 +1,9 @@
 #include "project/caches.hpp"
 
+#include "base/digest.hpp"
 #include "os/child.hpp"
 #include "os/environment.hpp"
+#include "policy/keys.hpp"
 
 namespace shim::project {
 namespace {
@@ -17,6 +19,13 @@ Strings users_extra_files(const fs::path& ccache) {
     if (setting.status == 0 && !file.ends_with(kCacheKeyFile)) files.emplace_back(file);
   }
   return files;
+}
+
+/// Such a compile has one target, which the policy's lists leave alone, and `auto` cures only what would
+/// fail.
+bool can_change_kernels(const Policy& policy) {
+  return !policy.defines.empty() || !policy.rules.empty() || !policy.cures.empty() ||
+         !policy.compat.value.listed.empty() || policy.written_for.value.mode == Choice<Version>::pinned;
 }
 
 }  // namespace
@@ -37,6 +46,24 @@ EnvironmentChanges variables_for_sccache(const std::string& key) {
   constexpr std::string_view kOurPart = "+nvcc-shim-";
   const std::string value = os::variable(kName);
   return {{kName, cat(value.substr(0, value.find(kOurPart)), kOurPart, key)}};
+}
+
+EnvironmentChanges variables_for_kernel_caches(const Facts& facts) {
+  constexpr std::pair<const char*, const char*> kCaches[] = {{"DG_JIT_CACHE_DIR", "~/.deep_gemm"},
+                                                             {"CUPY_CACHE_DIR", "~/.cupy/kernel_cache"}};
+  constexpr std::string_view kOurPart = "/nvcc-shim-policy-";
+  EnvironmentChanges changes;
+  for (const auto& [name, usual] : kCaches) {
+    const std::string value = os::variable(name);
+    const std::string users = value.substr(0, value.find(kOurPart));
+    if (can_change_kernels(facts.policy())) {
+      changes[name] = cat(users.empty() ? fs::path(os::expand_home(usual)) : fs::path(users), kOurPart,
+                          fingerprint(output_digest(facts.policy(), kNvcc) + facts.toolkit_identity()));
+    } else if (users != value) {
+      changes[name] = users == os::expand_home(usual) ? std::nullopt : std::optional(users);
+    }
+  }
+  return changes;
 }
 
 }  // namespace shim::project

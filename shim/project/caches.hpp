@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/effects.hpp"
+#include "facts/facts.hpp"
 
 namespace shim::project {
 
@@ -12,5 +13,9 @@ EnvironmentChanges variables_for_ccache(const fs::path& mirror, const std::strin
 
 /// For an sccache in front of a host compiler, which can answer without running it.
 EnvironmentChanges variables_for_sccache(const std::string& key);
+
+/// DeepGEMM and CuPy compile kernels at run time, and keep them under keys that cannot see the policy. This
+/// gives each policy that can change a kernel a directory of its own within theirs.
+EnvironmentChanges variables_for_kernel_caches(const Facts& facts);
 
 }  // namespace shim::project

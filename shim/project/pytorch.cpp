@@ -14,17 +14,29 @@
 namespace shim::project {
 namespace {
 
-constexpr const char* kArchListVariable = "TORCH_CUDA_ARCH_LIST";
-/// The value that the shim gave it, by which a later `run` or `env` tells it from the user's.
-constexpr const char* kOwnArchListVariable = "NVCC_SHIM_TORCH_LIST";
+/// A variable from which a framework's extension builder takes its targets.
+struct ArchList {
+  const char* variable;
+  const char*
+      own;  ///< has the value that the shim gave it, by which a later `run` tells that from the user's
 
-bool user_has_arch_list() {
-  const std::string list = os::variable(kArchListVariable);
-  return !list.empty() && list != os::variable(kOwnArchListVariable);
-}
+  bool is_users() const {
+    const std::string list = os::variable(variable);
+    return !list.empty() && list != os::variable(own);
+  }
+
+  void offer(const std::string& list, EnvironmentChanges& changes) const {
+    if (is_users() || (list.empty() && os::variable(variable).empty())) return;
+    for (const char* name : {variable, own})
+      changes[name] = list.empty() ? std::nullopt : std::optional(list);
+  }
+};
+
+constexpr ArchList kTorchList{"TORCH_CUDA_ARCH_LIST", "NVCC_SHIM_TORCH_LIST"};
+constexpr ArchList kPaddleList{"PADDLE_CUDA_ARCH_LIST", "NVCC_SHIM_PADDLE_LIST"};
 
 /// What a compile for this machine would build, if the policy has a say in that.
-std::string arch_list_of(gather::Setup setup, const std::optional<InstalledTorch>& torch) {
+Images images_of_policy(gather::Setup setup) {
   auto& targets = setup.policy.targets;
   if (setup.toolkit.support.empty()) return {};
   if (targets.only.value.empty() &&
@@ -32,14 +44,17 @@ std::string arch_list_of(gather::Setup setup, const std::optional<InstalledTorch
     return {};
   if (targets.only.value.empty()) targets.only = targets.native;
   try {
-    const Images images = passes::rewrite_all_targets(gather::SystemFacts(setup)).images_after;
-    const Support& support = setup.toolkit.support;
-    const Images known = torch ? gather::targets_known_to(*torch) : Images();
-    return format_target_list(
-        known.empty() ? fit_to_format(images, "torch", support) : fit_to(images, known, support), "torch");
+    return passes::rewrite_all_targets(gather::SystemFacts(setup)).images_after;
   } catch (const Error&) {
     return {};  // a build that compiles will be told, and any other need not stop
   }
+}
+
+std::string list_for_torch(const Images& images, const Support& support,
+                           const std::optional<InstalledTorch>& torch) {
+  const Images known = torch && !images.empty() ? gather::targets_known_to(*torch) : Images();
+  return format_target_list(
+      known.empty() ? fit_to_format(images, "torch", support) : fit_to(images, known, support), "torch");
 }
 
 /// PyTorch refuses a C++ compiler that is too new for CUDA, though nvcc will get another.
@@ -76,15 +91,15 @@ bool wants_hooks(const BuildCommand& build, bool has_torch) {
 EnvironmentChanges variables_for_pytorch(const fs::path& mirror, const gather::Setup& setup,
                                          const BuildCommand& build) {
   const auto torch = gather::find_torch(build.python());
-  const std::string list = arch_list_of(setup, torch);
+  const Support& support = setup.toolkit.support;
+  const Images images = images_of_policy(setup);
+  const std::string list = list_for_torch(images, support, torch);
   EnvironmentChanges changes = has_hooks(setup) && wants_hooks(build, torch.has_value())
                                    ? with_python_hooks(mirror, {torch ? torch->directory : fs::path(), list})
                                    : without_python_hooks();
   if (replaces_cxx_compiler(setup)) changes["TORCH_DONT_CHECK_COMPILER_ABI"] = "1";
-  if (user_has_arch_list()) return changes;
-  if (list.empty() && os::variable(kArchListVariable).empty()) return changes;
-  for (const char* name : {kArchListVariable, kOwnArchListVariable})
-    changes[name] = list.empty() ? std::nullopt : std::optional(list);
+  kTorchList.offer(list, changes);
+  kPaddleList.offer(format_target_list(fit_to_format(images, "paddle", support), "paddle"), changes);
   return changes;
 }
 
@@ -117,13 +132,13 @@ std::string python_verdict(const BuildCommand& build, const gather::Setup& setup
                            bool has_failed) {
   if (!has_failed || calls.has_nvcc_calls() || has_hooks(setup)) return {};
   const auto torch = torch_of(build);
-  if (user_has_arch_list() || !torch || !arch_list_of(setup, torch).empty() ||
+  if (kTorchList.is_users() || !torch || !images_of_policy(setup).empty() ||
       !gather::local_gpus(setup.toolkit).empty())
     return {};
   return cat(
       "there is no GPU here, so PyTorch cannot tell what to build an extension for, and stops with an "
       "IndexError; ",
-      "name your GPUs, as in --set targets.native=8.6 or ", kArchListVariable, "=8.6");
+      "name your GPUs, as in --set targets.native=8.6 or ", kTorchList.variable, "=8.6");
 }
 
 }  // namespace shim::project

@@ -8,8 +8,8 @@
 
 namespace shim::project {
 
-/// The hooks in Python, TORCH_CUDA_ARCH_LIST from the policy unless the user has set it, and leave to use a
-/// newer host compiler.
+/// The hooks in Python, TORCH_CUDA_ARCH_LIST and Paddle's twin of it from the policy unless the user has set
+/// them, and leave to use a newer host compiler.
 EnvironmentChanges variables_for_pytorch(const fs::path& mirror, const gather::Setup& setup,
                                          const BuildCommand& build);
 

@@ -83,6 +83,8 @@ void RenewedStamps::age_objects(const fs::path& stamp, const std::string& digest
     const auto time = fs::last_write_time(object, error);
     if (error) {
       fs::remove(note, error);
+    } else if (has_substring(object.native(), "/build/temp.device_objects/")) {
+      fs::remove(object, error);  // CuPy goes by the time of the last change of any kind, which ageing renews
     } else if (aged_.emplace(object, Aged{note, text, time}).second) {
       fs::last_write_time(object, long_ago(), error);
     }

@@ -112,6 +112,13 @@ std::string describe_needs(const Needs& needs, const Occasion& occasion) {
   return join(parts, ", ");
 }
 
+bool names_only_gfx(const Policy& policy) {
+  const auto lists = {&policy.targets.only.value, &policy.targets.require.value,
+                      &policy.targets.native.value};
+  return std::ranges::all_of(lists, &TargetList::empty) &&
+         std::ranges::any_of(lists, [](const TargetList* list) { return !list->gfx.empty(); });
+}
+
 class Chooser {
  public:
   Chooser(const Layers& flags, const Occasion& occasion) : flags_(flags), occasion_(occasion) {}
@@ -122,6 +129,11 @@ class Chooser {
     } catch (const gather::NoToolkit& absence) {
       policy_ = load_policy(gather::gather_layers(flags_, {}));
       if (!policy_.toolkit.value.empty()) return install_named(absence);
+      if (names_only_gfx(policy_)) {
+        Layers flags = flags_;
+        flags.push_back(assignment_layer("toolkit=none", "the shim's choice"));
+        return {gather::load_setup(flags)};
+      }
       lack_ = absence.what();
       return look_further();
     }

@@ -149,8 +149,7 @@ std::string lost_by(const Images& before, const Images& after, const Support& su
   }
   Strings lost;
   for (const Gpu gpu : lost_gpus({gpus.begin(), gpus.end()}, before, after)) lost.push_back(to_string(gpu));
-  const auto reaches_ahead = [](Image image) { return image.code == Code::ptx && image.arch.is_plain(); };
-  if (std::ranges::any_of(before, reaches_ahead) && std::ranges::none_of(after, reaches_ahead))
+  if (std::ranges::any_of(before, serves_later_gpus) && std::ranges::none_of(after, serves_later_gpus))
     lost.emplace_back(lost.empty() ? "later GPUs" : "and later GPUs");
   return join(lost, " ");
 }

@@ -7,6 +7,8 @@
 namespace shim::inline targets {
 
 bool loads(Gpu gpu, Image image);
+/// Whether GPUs of every later generation load it.
+inline bool serves_later_gpus(Image image) { return image.code == Code::ptx && image.arch.is_plain(); }
 
 /// From worst to best.
 enum class Service { none, jit, native };

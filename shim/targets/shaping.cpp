@@ -86,7 +86,9 @@ void keep_highest_ptx(Requests& requests) {
     return std::tuple(arch.gpu, arch.is_plain(), arch.suffix);
   });
   const Target ptx = make_target(Code::ptx, highest.target.image.arch);
-  if (!contains(images_of(requests), ptx.image)) requests.push_back({ptx, highest.asker});
+  // That of an `a` or `f` target serves no GPU that its cubin does not.
+  if (ptx.from.is_plain() && !contains(images_of(requests), ptx.image))
+    requests.push_back({ptx, highest.asker});
   remove_ptx_except(requests, ptx.from);
 }
 

@@ -13,7 +13,8 @@ Requests with_features_of(const Requests& asked, const Requests& named);
 /// Adds what is missing to serve `required`, and returns the images that the toolkit cannot provide for.
 Images add_required(Requests& requests, const Images& required, const Support& support);
 
-/// Leaves PTX for the highest target only. A GPU that had nothing but PTX of its own gets a cubin.
+/// Leaves PTX for the highest target only, and adds it if later GPUs can load it. A GPU that had nothing but
+/// PTX of its own gets a cubin.
 void keep_highest_ptx(Requests& requests);
 void remove_ptx(Requests& requests);
 

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "targets/gencode.hpp"
 #include "targets/migration.hpp"
+#include "targets/serving.hpp"
 
 namespace shim::inline targets {
 namespace {
@@ -27,13 +28,15 @@ constexpr std::pair<std::string_view, std::string_view> kGenerations[] = {
     {"blackwell+tegra", "11.0"},
     {"rubin", "10.7+ptx"}};
 
-/// The targets that each tool takes. TransformerEngine wants only the first of each family from 10.0 on, and
-/// picks the `a` and `f` targets itself.
+/// From here on TransformerEngine wants only the first of each family, and picks the `a` and `f` targets
+/// itself.
+constexpr Gpu kFirstFamilyOfNvte{100};
+
+/// The targets that a tool takes, if not all.
 constexpr std::pair<std::string_view, std::string_view> kAcceptedTargets[] = {
     {"torch",
      "35 37 50 52 53 60 61 62 70 72 75 80 86 87 89 90 90a 100 100a 103 103a 107 107a 110 110a 120 120a 121 "
      "121a"},
-    {"paddle", "60 61 62 70 72 75 80 86 87 89 90 90a 100 100a 101 101a 103 120 120a"},
     {"nvte", "70 72 75 80 86 87 88 89 90 90a 100 101 110 120"}};
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
@@ -130,11 +133,14 @@ TargetList parse_target_list(std::string_view text, BareNumber bare) {
       list.local = true;
     } else if (const std::string_view members = look_up(kGenerations, item); !members.empty()) {
       add_new(list.images, parse_target_list(members).images);
+    } else if (const auto gfx = parse_gfx(item)) {
+      if (!contains(list.gfx, *gfx)) list.gfx.push_back(*gfx);
     } else if (const Images images = parse_item(item, bare); !images.empty()) {
       add_new(list.images, images);
     } else {
       throw Error(
-          cat("'", spelling, "' is not a GPU target; write it like 8.6, sm_86, 9.0a, 12.0+PTX or Ampere"));
+          cat("'", spelling,
+              "' is not a GPU target; write it like 8.6, sm_86, 9.0a, 12.0+PTX, Ampere or gfx90a:xnack+"));
     }
   }
   return list;
@@ -142,6 +148,7 @@ TargetList parse_target_list(std::string_view text, BareNumber bare) {
 
 std::string to_string(const TargetList& list) {
   Strings words = spell_images(list.images);
+  for (const Gfx& gfx : list.gfx) words.push_back(to_string(gfx));
   if (list.all) words.emplace_back("all");
   if (list.all_major) words.emplace_back("all-major");
   if (list.local) words.emplace_back("local");
@@ -167,9 +174,24 @@ Strings spell_images(const Images& images) {
 Images fit_to_format(const Images& images, std::string_view format, const Support& support) {
   Images asked = images;
   for (Image& image : asked) {
-    if (format == "nvte" && image.arch.gpu >= Gpu{100}) image.arch.suffix = Suffix::none;
+    // Paddle reads an item as two integers.
+    if (format == "paddle" || (format == "nvte" && image.arch.gpu >= kFirstFamilyOfNvte))
+      image.arch.suffix = Suffix::none;
   }
-  return fit_to(asked, parse_target_list(look_up(kAcceptedTargets, format)).images, support);
+  Images fitted;
+  for (Image image : fit_to(asked, parse_target_list(look_up(kAcceptedTargets, format)).images, support)) {
+    if (format == "paddle" || format == "nvte") image.code = Code::cubin;  // neither embeds PTX
+    add_new(fitted, {image});
+  }
+  return fitted;
+}
+
+Images left_out_by_format(Images images, const Images& fitted, std::string_view format) {
+  std::erase_if(images, [&](Image image) {
+    const bool is_picked = format == "nvte" && image.is_native() && image.arch.gpu >= kFirstFamilyOfNvte;
+    return contains(fitted, image) || (is_picked && service(image.arch.gpu, fitted) == Service::native);
+  });
+  return images;
 }
 
 Images fit_to(const Images& images, const Images& accepted, const Support& support) {
@@ -181,6 +203,7 @@ Images fit_to(const Images& images, const Images& accepted, const Support& suppo
 
 std::string format_target_list(const Images& images, std::string_view format) {
   if (format == "torch" || format == "paddle") return join(spell_by_arch(images, torch_word), ";");
+  if (format == "hip") return {};
   if (format == "cmake") return join(spell_by_arch(images, cmake_word), ";");
   if (format == "nvte") return join(spell_by_arch(images, bare_word), ";");
   // One image a value: CuPy splits its list at semicolons, and a shell would glob the brackets.
@@ -188,6 +211,13 @@ std::string format_target_list(const Images& images, std::string_view format) {
   return join(targets_for(images), is_cupy ? ";" : " ", [is_cupy](const Target& target) {
     return cat(is_cupy ? "" : "-gencode=", format_gencodes({target}).front());
   });
+}
+
+std::string format_target_list(const GfxTargets& targets, std::string_view format) {
+  if (format == "gencode")
+    return join(targets, " ", [](const Gfx& gfx) { return cat("--offload-arch=", gfx); });
+  if (format == "torch" || format == "cmake") return join(targets, ";");
+  return format == "hip" || format == "cupy" ? join(targets, ",") : "";
 }
 
 }  // namespace shim::inline targets

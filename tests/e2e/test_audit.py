@@ -267,7 +267,7 @@ def test_a_wheel_keeps_names_that_are_not_ascii(bare):
     assert list(audit(bare, "w.whl")) == ["w.whl/pkg/é.ptx"]
 
 
-def test_hip_code_is_refused(bare):
+def test_a_damaged_hip_bundle_is_refused(bare):
     bare.write("gfx.hipfb", "__CLANG_OFFLOAD_BUNDLE__")
     bare.write("k.hip", 'extern "C" int hipLaunchKernel(...);\n__attribute__((device)) int x;\n')
     include = "-Xclang -fcuda-include-gpubinary -Xclang gfx.hipfb"

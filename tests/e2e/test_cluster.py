@@ -119,8 +119,8 @@ StateSaveLocation={folder}
 SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/%n.pid
 SlurmdSpoolDir={folder}/%n
-NodeName=one NodeHostname={host} NodeAddr=127.0.0.1 Port=17001 CPUs=1 RealMemory=8000
-NodeName=two NodeHostname={host} NodeAddr=127.0.0.1 Port=17002 CPUs=1 RealMemory=8000
+NodeName=one NodeHostname={host} NodeAddr=127.0.0.1 Port=17001 CPUs={cpus} RealMemory=9000
+NodeName=two NodeHostname={host} NodeAddr=127.0.0.1 Port=17002 CPUs={cpus} RealMemory=9000
 PartitionName=all Nodes=one,two Default=YES State=UP
 """
 
@@ -128,11 +128,12 @@ PartitionName=all Nodes=one,two Default=YES State=UP
 class Slurm:
     """Two nodes. They ask for no credentials, so they get a network of their own, which has only loopback."""
 
-    def __init__(self, box):
+    def __init__(self, box, cpus):
         self.box, self.folder = box, box.root / "slurm"
         self.folder.mkdir()
         box.env["SLURM_CONF"] = self.folder / "slurm.conf"
-        box.env["SLURM_CONF"].write_text(SLURM_CONF.format(host=socket.gethostname().split(".")[0], folder=self.folder))
+        host = socket.gethostname().split(".")[0]
+        box.env["SLURM_CONF"].write_text(SLURM_CONF.format(host=host, folder=self.folder, cpus=cpus))
         slurmd, ip = need("slurmd"), need("ip")
         # getaddrinfo finds nothing on a machine whose only address is 127.0.0.1.
         script = f"""{ip} link set lo up && {ip} address add 127.0.0.2/8 dev lo && echo ready || exit
@@ -156,8 +157,8 @@ class Slurm:
 
 
 @pytest.fixture
-def slurm(box):
-    cluster = Slurm(box)
+def slurm(box, request):
+    cluster = Slurm(box, cpus=getattr(request, "param", 1))
     try:
         cluster.wait_until_ready()
         yield cluster
@@ -203,3 +204,20 @@ def test_a_step_whose_node_is_lost_runs_here(slurm):
     said = finish([build]).splitlines()
     assert len(said) == 2 and said[0].startswith("nvcc-shim: warning: srun failed")
     assert len(remote_steps(box)) < 4 and device_code(box, "k.o")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slurm", [2], indirect=True)
+def test_inside_an_allocation_the_manuals_steps_share_a_node(slurm):
+    follow_the_recipe(slurm.box)
+    launcher = re.search(r"launcher: \[(.*)\]", (slurm.box.work / "slurm.yaml").read_text())[1].replace(",", "")
+    # Each of four steps ends only when all have started.
+    meet = slurm.box.script("meet", 'touch "$0.$1"; until [ "$(ls "$0".* | wc -l)" = 4 ]; do sleep 0.1; done; echo met')
+    steps = slurm.box.script("steps", f"for n in 1 2 3 4; do timeout 40 {launcher} {meet} $n & done; wait")
+    assert slurm.run(f"salloc --nodes=2 --ntasks-per-node=2 --mem=8G {steps}").stdout.split() == ["met"] * 4
+
+
+@pytest.mark.slow
+def test_a_jobs_share_of_a_node_is_the_budget(slurm):
+    doctor = slurm.run("salloc --mem=5G srun nvcc-shim doctor --set 'rules=[{add: --no-compile}]'", status=None).stdout
+    assert re.search(r"memory .*\b4(\.0)? GiB", doctor) and re.search(r"memory .*\b1 core", doctor), doctor

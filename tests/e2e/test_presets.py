@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from sandbox import PROJECT, images, notes
+from sandbox import PROJECT, images, need, notes
 
 PRESETS = ["apex", "cuda13-compat", "cupy", "paddle", "torch-extension", "transformer-engine"]
 NEEDS_DEFINE = "#ifndef GLOG_USE_GLOG_EXPORT\n#error no define\n#endif\n"
@@ -88,6 +88,43 @@ def test_cupy_compiles_a_run_time_kernel_with_cccl(cuda13):
 def test_paddle_serves_its_gpus_on_every_toolkit(each):
     newest = {"compute_90"} if each.toolkit.version < (12, 8) else {"sm_100"}
     assert images(dry_run(each, "paddle", f"-c k.cu {gencodes(90, 100, 103)}")) >= {"sm_90"} | newest
+
+
+def variable(box, name, options="", **env):
+    return box.run(f"nvcc-shim run {options} -- printenv {name}", status=None, env=env).stdout.strip()
+
+
+def test_paddle_gets_the_policys_list_unless_the_user_has_one(box):
+    name, only = "PADDLE_CUDA_ARCH_LIST", "--set targets.only=8.0,9.0a+PTX"
+    assert variable(box, name, only) == "8.0;9.0"
+    assert variable(box, name, only, **{name: "8.6"}) == "8.6"
+    assert variable(box, name) == ""
+
+
+@pytest.mark.parametrize("name", ["DG_JIT_CACHE_DIR", "CUPY_CACHE_DIR"])
+def test_a_cache_of_run_time_kernels_has_a_directory_for_each_policy_that_can_change_them(box, name):
+    one, other = (variable(box, name, f"--set defines={define}", **{name: "/kernels"}) for define in "AB")
+    assert one != other and one.startswith("/kernels/")
+    assert variable(box, name, "--set defines=B", **{name: one}) == other
+    assert variable(box, name, "--set targets.only=9.0", **{name: one}) == "/kernels"
+    assert variable(box, name) == ""
+
+
+def test_a_setup_script_does_not_see_that_directory_since_deepgemm_would_install_it(box):
+    box.write("setup.py", "import os\nprint(os.environ.get('DG_JIT_CACHE_DIR'))\n")
+    build = f"nvcc-shim run --set defines=A -- {need('python3')} setup.py bdist_wheel"
+    assert box.run(build).stdout == "None\n"
+    assert box.run(build, env={"DG_JIT_CACHE_DIR": "/kernels"}).stdout == "/kernels\n"
+
+
+def test_cupy_does_not_keep_an_object_of_another_policy(box):
+    kept = box.write("build/temp.device_objects/a.o", "")
+    box.write("a.c", "")
+    box.run(f"nvcc-shim run -- gcc -c a.c -o {kept}")
+    box.run("nvcc-shim run -- true")
+    assert kept.exists()
+    box.run("nvcc-shim run --set defines=A -- true")
+    assert not kept.exists()
 
 
 def test_cuda13_compat_does_nothing_on_cuda_12(cuda12):

@@ -24,7 +24,7 @@ VALUES = {
         ["sm_7x", "8.6b", "'8.66'", "[8.6, amper]", "860", "sm_85", "8.6+", "[[8.6]]", "{8.6: yes}", "true", "'12'"],
     ),
     "targets.require": (["all", "all-major", "[local, sm86]", "[Ampere, volta+tegra]", "sm_13"], ["everything"]),
-    "targets.native": (["[8.6]", "[]"], ["[8.6, '9,x']"]),
+    "targets.native": (["[8.6]", "[]", "[gfx90a:xnack+, GFX11-generic]"], ["[8.6, '9,x']", "gfx9", "gfx90a:ecc+"]),
     "targets.ptx": (["keep", "highest", "NONE"], ["lowest", "no"]),
     "targets.compact": (["true", "no", "'Yes'", "'off'", "1"], ["maybe", "2", ""]),
     "targets.share": (["none", "Generation"], ["family", "true", ""]),

@@ -113,10 +113,18 @@ def test_a_long_options_file_stays_off_the_command_line(box):
      ("--set targets.ptx=highest 8.0 9.0", "8.0;9.0+PTX"), ("--set targets.native=8.9 local", "8.9"),
      ("--format cmake '80-real;90'", "80-real;90"), ("--format cmake '70;80'", "75;80"),
      ("'80-real;90'", "8.0;9.0+PTX"),
-     ("Volta Ampere", "7.5+PTX;8.0;8.6+PTX"), ("8.6 8.8", "8.6+PTX"), ("--format nvte 10.3 12.1a", "100;120")],
+     ("Volta Ampere", "7.5+PTX;8.0;8.6+PTX"), ("8.6 8.8", "8.6+PTX"), ("--format nvte 10.3 12.1a", "100;120"),
+     ("--format paddle 7.0 8.0 9.0a 12.1+PTX", "7.5;8.0;9.0;12.1"), ("gfx90a:xnack+ gfx1030", "gfx90a:xnack+;gfx1030"),
+     ("--format hip --set targets.require=gfx906 8.0 gfx1030", "gfx1030,gfx906")],
 )  # fmt: skip
 def test_the_targets_command_fits_a_list(cuda13, options, answer):
     assert cuda13.run(f"nvcc-shim targets {options}", env={"CUDA_VISIBLE_DEVICES": ""}).stdout == answer + "\n"
+
+
+def test_a_list_for_transformer_engine_tells_only_of_real_losses(cuda13):
+    assert cuda13.run("nvcc-shim targets --format nvte 10.0 10.3 12.0 12.1").stderr == ""
+    assert "later GPUs" in cuda13.run("nvcc-shim targets --format nvte 9.0+PTX").stderr
+    assert cuda13.run("nvcc-shim targets --policy transformer-engine --format nvte 8.0 9.0").stderr == ""
 
 
 def test_all_targets_are_those_of_nvcc(each):

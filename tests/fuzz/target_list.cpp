@@ -25,11 +25,15 @@ void fuzz_target_list(std::string_view input) {
   CHECK(to_string(again) == to_string(list));
   for (const Image image : list.images) CHECK((parse_image(to_string(image)) == image));
   for (const std::string_view format : kListFormats)
-    CHECK(format_target_list(list.images, format).empty() == list.images.empty());
+    CHECK(format_target_list(list.images, format).empty() == (list.images.empty() || format == "hip"));
+  const GfxTargets matched = with_matching_features(list.gfx);
+  for (const Gfx& gpu : list.gfx) CHECK(is_served(gpu, matched));
+  CHECK((with_matching_features(matched) == matched));
 }
 
 Strings target_list_seeds() {
-  return {"7.5;8.0 9.0a,12.0+PTX", "SM_80 compute_100f 80-real 90-virtual", "all all-major local"};
+  return {"7.5;8.0 9.0a,12.0+PTX", "SM_80 compute_100f 80-real 90-virtual", "all all-major local",
+          "gfx90a gfx90a:xnack+ gfx906:sramecc-,gfx11-generic"};
 }
 
 [[maybe_unused]] const bool kTargetList =

@@ -1,4 +1,7 @@
 // The device functions of CUDA 1, which were other names for intrinsics.
+
+/* Clang's prelude for CUDA reads cuda_runtime.h too early for this, which is read again after it. */
+#if !defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__) || defined(__CLANG_CUDA_INTRINSICS_H__)
 #pragma once
 #pragma GCC system_header
 
@@ -40,4 +43,5 @@ NVCC_SHIM_ROUNDED(float, uint2float, unsigned, cudaRoundNearest)
 #undef NVCC_SHIM_ROUNDED
 #undef NVCC_SHIM_HIGH_PRODUCT
 #undef NVCC_SHIM_DEVICE
+#endif
 #endif

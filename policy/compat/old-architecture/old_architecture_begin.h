@@ -1,7 +1,9 @@
 // nvcc includes cuda_runtime.h before all else, so the whole file sees the architecture that the build named.
 #pragma GCC system_header
 
-#if defined(__CUDACC__) && defined(NVCC_SHIM_ARCH) && !defined(NVCC_SHIM_SHOWS_ARCH)
+// Clang's own prelude reads that header too, and then restores the macro; so it is read again afterwards.
+#if defined(__CUDACC__) && defined(NVCC_SHIM_ARCH) && !defined(NVCC_SHIM_SHOWS_ARCH) && \
+    (!defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__) || defined(__CLANG_CUDA_INTRINSICS_H__))
 #define NVCC_SHIM_SHOWS_ARCH
 #include <nvcc_shim_architectures.h>
 #undef __CUDA_ARCH_LIST__

@@ -1,12 +1,15 @@
 /* For a kernel that is kept in lock step, the driver reports a ptxVersion of 60. CUB, Thrust and moderngpu
    choose their launch shapes by that number, and their kernels by __CUDA_ARCH__, so the two must agree. */
+
+/* Clang's prelude for CUDA reads cuda_runtime.h too early for this, which is read again after it. */
+#if !defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__) || defined(__CLANG_CUDA_INTRINSICS_H__)
 #pragma once
 #pragma GCC system_header
 
 #ifdef NVCC_SHIM_LISTS_ARCHITECTURES
 #include <nvcc_shim_architectures.h>
 #endif
-#if defined(__CUDACC__) && !defined(NVCC_SHIM_ARCH)
+#if defined(__CUDA_ARCH_LIST__) && !defined(NVCC_SHIM_ARCH)
 #undef NVCC_SHIM_ARCH_LIST
 #define NVCC_SHIM_ARCH_LIST __CUDA_ARCH_LIST__
 #endif
@@ -39,4 +42,5 @@ nvcc_shim_function_attributes(struct cudaFuncAttributes* attributes, NVCC_SHIM_K
 
 #define cudaFuncGetAttributes nvcc_shim_function_attributes
 
+#endif
 #endif

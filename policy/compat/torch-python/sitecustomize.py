@@ -18,3 +18,5 @@ finally:
     sys.modules.setdefault("sitecustomize", this)
     if hooks:
         hooks.install()
+    if hooks and "DG_JIT_CACHE_DIR" in os.environ:
+        __import__("nvcc_shim_hooks.kernel_cache").kernel_cache.hide_from_builds()

@@ -1,7 +1,8 @@
 // __shfl and its kin, which the toolkit declares only for targets below 7.0.
 #pragma once
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+// Clang declares them for every target.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 && !defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)
 
 struct __half;
 struct __half2;

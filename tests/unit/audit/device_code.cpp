@@ -67,10 +67,7 @@ TEST_CASE("a fat binary with nothing to run serves no GPU") {
 
 TEST_CASE("device code that cannot be read is refused") {
   const auto refusal = [](const std::string& file) { return error_of([&] { code_in(file); }); };
-  CHECK_CONTAINS(refusal(elf({{".nv_fatbin", fat_binary("sm_80")}, {".hip_fatbin", "bundle"}})), "HIP");
-  CHECK_CONTAINS(refusal(elf({{"__CLANG_OFFLOAD_BUNDLE__hip-amdgcn-amd-amdhsa--gfx90a", "code"}})), "HIP");
-  CHECK_CONTAINS(refusal(elf({{".text", "code"}}, EM_AMDGPU)), "HIP");
-  CHECK_CONTAINS(refusal("__CLANG_OFFLOAD_BUNDLE__"), "HIP");
+  CHECK_CONTAINS(refusal("MZ __hipRegisterFatBinary"), "HIP");
   CHECK_CONTAINS(refusal(elf({{".llvm.offloading", "code"}})), "Clang's offloading");
   CHECK_CONTAINS(refusal(elf({{".rodata", fat_binary("sm_80")}, {".nvFatBinSegment", link_wrapper(0)}})),
                  "another name");

@@ -59,5 +59,23 @@ TEST_CASE("cgroup v1 in a container, which sees its own group as the root") {
   CHECK(resources.cores == 1);
 }
 
+TEST_CASE("a Slurm job keeps to its share of a node, with no control group to make it") {
+  const auto in_job = [](const std::map<const char*, const char*>& variables) {
+    for (const auto& [name, value] : variables) setenv(name, value, 1);
+    const Resources resources = resources_with({});
+    for (const auto& [name, value] : variables) unsetenv(name);
+    return resources;
+  };
+  const Resources job = in_job({{"SLURMD_NODENAME", "one"},
+                                {"SLURM_JOB_ID", "7"},
+                                {"SLURM_CPUS_ON_NODE", "1"},
+                                {"SLURM_MEM_PER_CPU", "2048"}});
+  CHECK(cat(job.cores, ", ", memory_of(job), ", ", job.memory_group) == "1, 2 GiB of 2 GiB, Slurm job 7");
+  CHECK(memory_of(in_job({{"SLURMD_NODENAME", "one"}, {"SLURM_MEM_PER_NODE", "49152"}})) ==
+        "32 GiB of 48 GiB");
+  CHECK(memory_of(in_job({{"SLURMD_NODENAME", "one"}, {"SLURM_MEM_PER_NODE", "0"}})) == "32 GiB of 64 GiB");
+  CHECK(memory_of(in_job({{"SLURM_MEM_PER_NODE", "1024"}})) == "32 GiB of 64 GiB");  // the shell of salloc
+}
+
 }  // namespace
 }  // namespace shim

@@ -144,6 +144,8 @@ TEST_CASE("ptx: highest warns of the GPUs that lived on the PTX that goes") {
   Shim nvcc("{extends: transformer-engine, quiet: true}", cuda(12, 8));
   CHECK(nvcc.builds(gencodes("90+ 100a+ 120a+")) == "9.0 10.0a 12.0a+PTX");
   CHECK_CONTAINS(nvcc.notes(), "leaves no code for 10.1 10.3 12.1 and later GPUs");
+  CHECK(nvcc.builds(gencodes("90 100a 120a")) == "9.0 10.0a 12.0a");
+  CHECK_CONTAINS(nvcc.notes(), "no code for later GPUs: the highest target is 120a");
   nvcc.builds(gencodes("120+"));
   CHECK(nvcc.notes().empty());
 }

@@ -46,9 +46,37 @@ TEST_CASE("a list holds only what its tool accepts") {
   };
   CHECK(fitted("8.0 8.8", "torch") == "8.0;8.6+PTX");
   CHECK(fitted("10.0f 12.1", "torch") == "10.0a;10.3a;12.1");
-  CHECK(fitted("10.3 12.1+PTX", "paddle") == "10.3;12.0+PTX");
+  CHECK(fitted("10.3 12.1+PTX", "paddle") == "10.3;12.1");
+  CHECK(fitted("8.0 9.0a 10.0f 120-virtual", "paddle") == "8.0;9.0;10.0;12.0");
   CHECK(fitted("9.0a 10.0a 10.3 11.0f 12.1", "nvte") == "90a;100;110;120");
   CHECK(fitted("8.8 10.0f", "cmake") == "88-real;100f-real");
+}
+
+TEST_CASE("TransformerEngine builds the members of a family by itself, but no PTX") {
+  const Images images = parse_target_list("9.0+PTX 10.0 10.3a 12.0f 12.1").images;
+  const Images fitted = fit_to_format(images, "nvte", cuda(13, 0).support);
+  CHECK(join(left_out_by_format(images, fitted, "nvte"), " ") == "compute_90");
+}
+
+TEST_CASE("a list holds AMD's GPUs beside NVIDIA's") {
+  const TargetList list = parse_target_list("8.0;GFX90a:xnack+:sramecc-,gfx1030 gfx11-generic gfx1030");
+  CHECK(to_string(list) == "8.0, gfx90a:sramecc-:xnack+, gfx1030, gfx11-generic");
+  CHECK(parse_target_list("gfx906").empty());
+  for (const char* text : {"gfx", "gfx90", "gfx90g", "gfx90a:xnack", "gfx90a:ecc+", "gfx90a:xnack+:xnack-"})
+    CHECK_CONTAINS(error_of([&] { parse_target_list(text); }), "is not a GPU target");
+}
+
+TEST_CASE("one of AMD's GPUs loads only code for itself, in its own mode") {
+  const auto serves = [](const char* targets, const char* gpu) {
+    return is_served(parse_target_list(gpu).gfx.at(0), parse_target_list(targets).gfx);
+  };
+  CHECK(serves("gfx90a", "gfx90a:xnack+"));
+  CHECK(serves("gfx90a:sramecc+:xnack-", "gfx90a"));
+  CHECK(serves("gfx10-3-generic", "gfx1031"));
+  CHECK_FALSE(serves("gfx90a:xnack+", "gfx90a"));
+  CHECK_FALSE(serves("gfx90a:sramecc+", "gfx90a:sramecc-"));
+  CHECK_FALSE(serves("gfx1030", "gfx1031"));
+  CHECK_FALSE(serves("gfx9-generic", "gfx90a"));
 }
 
 }  // namespace shim

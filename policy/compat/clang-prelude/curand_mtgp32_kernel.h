@@ -1,0 +1,1 @@
+// Clang reads this header first only to keep it from declaring blockDim and threadIdx again later.
