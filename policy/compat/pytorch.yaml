@@ -4,6 +4,24 @@
 version: 1
 
 cures:
+  # It stands first, so that it sees the project's own standard.
+  - name: torch-strides
+    summary: "`zeros_like`, `clone`, `to` and their kin in an extension for PyTorch 1.4 or earlier"
+    when:
+      torch: ">=2.2"
+      language: c++
+      # Each ended with PyTorch 1.4. Later code may count on strides that are kept.
+      any: [{standard: ["*++0x", "*++11"]}, {source: ["AT_CHECK(", "THCState_getCurrentStream("]}]
+    note: "this PyTorch gives a new tensor the strides of its model; making it contiguous"
+    details: >
+      It has no symptom, and comes with `torch-names`. One file that has it is enough for the whole module. A call
+      that names a memory format gets that.
+    after:
+      legacy_torch_strides.h: [ATen/core/TensorBody.h]
+    port: |
+      - auto buffer = at::zeros_like(x);
+      + auto buffer = at::zeros_like(x, at::MemoryFormat::Contiguous);
+
   - name: torch-cxx17
     summary: "Headers of PyTorch whose release is not known, and that refuse C++14"
     when: {language: c++}
@@ -85,7 +103,7 @@ cures:
     example: "error: 'AT_CHECK' was not declared in this scope"
     note: "PyTorch no longer has {}; restoring that"
     spreads: true
-    needs: [torch-dispatch, torch-th, torch-standard-17, torch-standard-20]
+    needs: [torch-dispatch, torch-th, torch-strides, torch-standard-17, torch-standard-20]
     after:
       legacy_torch_macros.h: [c10/util/Exception.h]
     port: |

@@ -72,6 +72,17 @@ def test_thcs_blas_allocator_and_streams(box):
 
 
 @pytest.mark.slow
+def test_new_tensors_are_contiguous_in_a_module_for_pytorch_1_4(box):
+    flags = f"-std=c++20 {torch_flags(box, 'torch_cpu', 'c10')}"
+    box.run(f"g++ -c {PROGRAMS}/strides.cpp {flags}")
+    box.write("old.cpp", '#include <ATen/core/TensorBody.h>\nvoid check(int n) { AT_CHECK(n > 0, "got ", n); }\n')
+    for files, expected in (("strides.o", "s"), ("strides.o old.cpp", "c")):
+        box.run(f"nvcc-shim run -- g++ {files} {flags} -o strides")
+        assert box.run("./strides").stdout == expected * 14
+    assert b"nvcc-shim" not in (box.work / "strides").read_bytes()
+
+
+@pytest.mark.slow
 def test_the_string_abi_is_that_of_the_libraries(box):
     box.write("a.cpp", '#include <c10/util/Exception.h>\nint main(int n, char**) { AT_CHECK(n > 0, "got ", n); }\n')
     call = f"g++ -std=c++17 -D_GLIBCXX_USE_CXX11_ABI=0 a.cpp {torch_flags(box, 'c10')}"
