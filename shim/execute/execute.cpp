@@ -4,7 +4,7 @@
 #include <cstring>
 #include <set>
 
-#include "cures/diagnose.hpp"
+#include "cures/foresight.hpp"
 #include "execute/missing_parts.hpp"
 #include "execute/one_meaning.hpp"
 #include "execute/outputs.hpp"
@@ -17,7 +17,9 @@
 #include "os/directories.hpp"
 #include "os/invocation.hpp"
 #include "os/planned_files.hpp"
+#include "passes/torch.hpp"
 #include "project/mirror.hpp"
+#include "project/python_hooks.hpp"
 #include "project/upkeep.hpp"
 #include "scheduler/scheduler.hpp"
 
@@ -114,6 +116,7 @@ class Execution {
 
  private:
   void make_attempts() {
+    if (adopt_foreseen_cures()) plan_ = plan::plan_call(call_);
     for (;; plan_ = plan::plan_call(call_)) {
       if (give_one_meaning(call_, plan_.rewrite.era)) plan_ = plan::plan_call(call_);
       deliver_new(plan_.rewrite.notes);
@@ -174,6 +177,12 @@ class Execution {
     if (remedy.spreads) journal::spread_cure(remedy.cure.name);
     call_.cures.push_back(remedy.cure);
     remedies_.push_back(std::move(remedy));
+  }
+
+  bool adopt_foreseen_cures() {
+    if (!plan_.may_cure || !passes::is_for_extension(call_.command)) return false;
+    for (cures::Remedy& remedy : cures::foresee(plan_.rewrite).cures) adopt(std::move(remedy));
+    return !remedies_.empty();
   }
 
   /// A shared library links with a removed function left open, and then cannot be loaded.
@@ -270,6 +279,7 @@ class Execution {
     if (exit.wait_status == 0) {
       edit_outputs(plan_, exit.printed);
       if (plan_.is_diagnosed) record_products(call_, plan_.rewrite);
+      if (plan_.is_diagnosed) project::check_linked_module(plan_.rewrite);
     }
     if (is_worth_recording(plan_)) record();
     for (const cures::Remedy& remedy : remedies_) {

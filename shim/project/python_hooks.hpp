@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/effects.hpp"
+#include "facts/call.hpp"
 
 // What no variable can tell a build script is told by code in its own process: policy/compat/torch-python.
 
@@ -17,5 +17,9 @@ EnvironmentChanges with_python_hooks(const fs::path& mirror, const HookSettings&
 
 /// Takes out those of an earlier `run` or `env`.
 EnvironmentChanges without_python_hooks();
+
+/// If the call has linked a module for Python or PyTorch that cannot be loaded, has the hooks tell `run`. The
+/// build's directory may be gone by the time that `run` ends.
+void check_linked_module(const Call& call);
 
 }  // namespace shim::project

@@ -200,14 +200,14 @@ def test_a_build_that_does_not_ask_for_pytorch_stays_isolated(python):
     assert result.returncode != 0 and "No module named 'torchs_need'" in result.stderr
 
 
-def last_line_of_build(box, source, setup):
+def notes_of_build(box, source, setup):
     setuptools = importlib.util.find_spec("setuptools") or lacking("setuptools")
     box.write(box.packages / "tools.pth", str(Path(setuptools.origin).parents[1]))
     box.write(
         "m.cpp", f'#include <Python.h>\n{source}\nextern "C" void* PyInit_m() {{ f(); return PyTuple_New(0); }}\n'
     )
     box.write("setup.py", f"import os, torch\nfrom setuptools import Extension, setup\n{setup}\n")
-    return notes(box.run("nvcc-shim run --set targets.native=9.0 -- python setup.py build"))[-1]
+    return notes(box.run("nvcc-shim run --set targets.native=9.0 -- python setup.py build"))
 
 
 PLAIN = "setup(name='ops', ext_modules=[Extension('m', ['m.cpp'])])"
@@ -227,8 +227,48 @@ PLAIN = "setup(name='ops', ext_modules=[Extension('m', ['m.cpp'])])"
     ids=["open-symbol", "pytorchs-symbol", "cpu-only", "no-module", "swallowed-failure", "sound"],
 )
 def test_the_last_line_tells_of_an_extension_that_will_not_work(python, source, setup, parts):
-    line = last_line_of_build(python, source, setup)
+    *earlier, line = notes_of_build(python, source, setup)
     assert all(part in line for part in parts), line
+    assert not [note for note in earlier if "error" in note]
+
+
+@pytest.mark.parametrize(
+    ("entry", "libraries", "is_told"),
+    [
+        ('extern "C" void PyInit_m()', "", True),
+        ('extern "C" void PyInit_m()', "-Llib -lk", False),
+        ('extern "C" void PyInit_m()', "lib/libk.so", False),
+        ("namespace torch { struct Library { Library(); }; }\ntorch::Library ops;\nvoid f()", "", True),
+        ("void helper()", "", False),
+    ],
+    ids=["open-symbol", "library", "path", "operators", "no-module"],
+)
+def test_a_module_is_checked_whatever_links_it(python, entry, libraries, is_told):
+    python.write("lib/k.cpp", "void launch(float*) {}\n")
+    python.run("g++ -shared -fPIC lib/k.cpp -o lib/libk.so")
+    python.write("m.cpp", f'void launch(float*);\nextern "C" void Py_Later();\n{entry} {{ launch(0); Py_Later(); }}\n')
+    python.write("link.sh", f"g++ -shared -fPIC m.cpp {libraries} -o m.so && rm m.so\n")
+    line = notes(python.run("nvcc-shim run -- sh link.sh"))[-1]
+    assert ("m.so cannot be imported: it needs" in line) == is_told, line
+
+
+@pytest.mark.slow
+def test_a_module_that_cmake_links_is_checked(python):
+    need("cmake")
+    python.write("m.cpp", 'void launch(float*);\nextern "C" void PyInit_m() { launch(0); }\n')
+    python.write(
+        "CMakeLists.txt", "cmake_minimum_required(VERSION 3.18)\nproject(m CXX)\nadd_library(m MODULE m.cpp)\n"
+    )
+    result = python.run("nvcc-shim run -- sh -c 'cmake -B build && cmake --build build'")
+    assert "libm.so cannot be imported: it needs launch(float*)" in notes(result)[-1]
+
+
+def test_a_setup_script_that_needs_pkg_resources_gets_pips(python):
+    python.write(python.packages / "pip/_vendor/pkg_resources.py", "owner = 'pip'\n")
+    python.write("setup.py", "from pkg_resources import owner\nimport torch\nprint(owner)\n")
+    assert python.run("nvcc-shim run -- python setup.py build").stdout == "pip\n"
+    python.write("setup.py", "import torch\ntry:\n    import pkg_resources\nexcept ImportError:\n    print('none')\n")
+    assert python.run("nvcc-shim run -- python setup.py build").stdout == "none\n"
 
 
 @pytest.mark.parametrize("first", ["import torch.utils.cpp_extension", ""])

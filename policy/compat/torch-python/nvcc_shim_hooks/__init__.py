@@ -96,9 +96,10 @@ def install() -> None:
     hooks.add("subprocess", "isolation", "follow_builds")
     hooks.add("torch.utils.cpp_extension", "builder", "guide")
     if builds_package(own_arguments()):
-        from . import isolation
+        from . import isolation, resources
 
         isolation.offer_installed_torch()
+        sys.meta_path.append(resources.PipsResources())
         hooks.add("torch.cuda", "gpus", "show_gpus")
         hooks.add("setuptools.dist", "verdict", "check_builds")
     sys.meta_path.insert(0, hooks)

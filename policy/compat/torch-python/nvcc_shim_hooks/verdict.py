@@ -1,4 +1,4 @@
-"""Tells of an extension that setuptools has built, and that will fail when it is used."""
+"""Tells of an extension that has been built, and that will fail when it is used."""
 # ruff: noqa: B905 (it runs on Python 3.8)
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from . import is_build_command, tell
+from .isolation import INSTALLED
 
 MOST_DIRECTORIES = 5000
 
@@ -44,13 +45,13 @@ def has(library: ctypes.CDLL, name: str) -> bool:
         return False
 
 
-def cause_of(symbol: str, extension: Any) -> str:
+def cause_of(symbol: str, cuda_file_left_out: str) -> str:
     if re.match(r"(at|c10|torch|caffe2)::", symbol):
         return "its headers or its string ABI are not this PyTorch's, or it does not link one of PyTorch's libraries"
     if symbol == "state" or re.match(r"TH[A-Z]", symbol):
         return "that was part of TH, which PyTorch 1.11 removed"
-    if not has_cuda_sources(extension) and (source := first_cuda_file()):
-        return f"it was built without CUDA files, such as {source}"
+    if cuda_file_left_out:
+        return f"it was built without CUDA files, such as {cuda_file_left_out}"
     return "a source file or a library is missing from the extension, or a declaration differs from its definition"
 
 
@@ -67,20 +68,36 @@ def first_cuda_file() -> str:
     return ""
 
 
+def tell_of_symbols(name: str, symbols: list[str], cuda_file_left_out: str = "") -> None:
+    first = symbols[0]
+    with contextlib.suppress(OSError):
+        first = output_of(["c++filt", first]).strip()
+    more = f" and {len(symbols) - 1} more" if symbols[1:] else ""
+    tell(
+        f"error: {name} cannot be imported: it needs {first}{more}, which neither it, Python nor PyTorch has; "
+        + cause_of(first, cuda_file_left_out),
+        "advice",
+    )
+
+
+def check_link(module: str, *library_directories: str) -> None:
+    """For a module that CMake, Meson or make has linked. This Python may be another than the one that it is for."""
+    directories = list(library_directories)
+    if torch := os.environ.get(INSTALLED):
+        directories.append(f"{torch}/lib")
+        with contextlib.suppress(OSError):  # what `import torch` shares with later modules
+            ctypes.CDLL(f"{torch}/lib/libtorch_global_deps.so", ctypes.RTLD_GLOBAL)
+    missing = missing_symbols(Path(module).absolute(), list(map(os.path.abspath, directories)))
+    if symbols := [name for name in missing if not name.startswith(("Py", "_Py"))]:
+        tell_of_symbols(os.path.basename(module), symbols)
+
+
 def check_module(extension: Any, module: Path) -> None:
     if not module.exists():
         if has_cuda_sources(extension):
             tell(f"error: {extension.name} has lost its kernels: it failed to build, and setup.py went on", "advice")
-    elif symbols := missing_symbols(module, list(map(str, extension.library_dirs))):
-        first = symbols[0]
-        with contextlib.suppress(OSError):
-            first = output_of(["c++filt", first]).strip()
-        more = f" and {len(symbols) - 1} more" if symbols[1:] else ""
-        tell(
-            f"error: {extension.name} cannot be imported: it needs {first}{more}, which neither it, Python nor "
-            f"PyTorch has; {cause_of(first, extension)}",
-            "advice",
-        )
+    elif extension.sources and (symbols := missing_symbols(module, list(map(str, extension.library_dirs)))):
+        tell_of_symbols(extension.name, symbols, "" if has_cuda_sources(extension) else first_cuda_file())
 
 
 def check_kernels(distribution: Any, modules: list[Path]) -> None:
@@ -107,6 +124,10 @@ def check_builds(dist: ModuleType) -> None:
     checked: set[str] = set()
 
     def run_and_check(distribution: Any, command: str) -> None:
+        if command == "build_ext":
+            # One with no sources is left to a tool such as CMake, and is checked when that links it.
+            own = [each.name for each in distribution.ext_modules or [] if getattr(each, "sources", None)]
+            os.environ["NVCC_SHIM_CHECKED_MODULES"] = " ".join(name.rpartition(".")[2] for name in own)
         run(distribution, command)
         if not is_build_command(command) or distribution.get_name() in checked:
             return
