@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "gather/discovery.hpp"
+#include "hook/absent_compilers.hpp"
 #include "os/child.hpp"
 #include "os/directories.hpp"
 #include "os/environment.hpp"
@@ -116,6 +117,11 @@ std::optional<HostCompiler> identify_compiler(const std::string& name, const Too
   const bool is_directory = contains(name, '/') && os::is_folder(name);
   const auto path = os::find_program(is_directory ? name + "/gcc" : name, step_search_path(toolkit));
   return path ? std::optional(identify(*path)) : std::nullopt;
+}
+
+std::optional<fs::path> installed_twin_of(const fs::path& absent) {
+  return os::find_program(
+      std::string(unversioned(hook::without_own_triplet(hook::file_name(absent.c_str())))));
 }
 
 std::vector<HostCompiler> installed_compilers(const Toolkit& toolkit) {

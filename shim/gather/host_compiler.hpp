@@ -7,6 +7,9 @@ namespace shim::gather {
 /// The compiler that nvcc would run for `-ccbin NAME`; none if there is no such program.
 std::optional<HostCompiler> identify_compiler(const std::string& name, const Toolkit& toolkit);
 
+/// The program on PATH that has the name of an `absent` compiler, less its release: g++ for /usr/bin/g++-5.
+std::optional<fs::path> installed_twin_of(const fs::path& absent);
+
 /// Every GCC and Clang for C++ on PATH, beside the toolkit and in the distros' usual places. If the toolkit
 /// accepts none of them, also those of the store.
 std::vector<HostCompiler> installed_compilers(const Toolkit& toolkit);

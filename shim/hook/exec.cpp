@@ -7,10 +7,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 
+#include "hook/absent_compilers.hpp"
+#include "hook/existence.hpp"
 #include "hook/redirect.hpp"
 
 namespace shim::hook {
@@ -35,12 +38,63 @@ Next<FILE*(const char*, const char*)> next_popen("popen");
   next_fexecve.get();
 }
 
+const char* path_variable_in(Words environment) {
+  for (Words entry = environment; entry != nullptr && *entry != nullptr; ++entry) {
+    if (std::strncmp(*entry, "PATH=", 5) == 0) return *entry + 5;
+  }
+  return nullptr;
+}
+
+/// A question such as --version names no file, and has to fail just as it would.
+bool names_source_or_object(Words argv) {
+  bool names_one = false;
+  for (Words word = argv + 1; *word != nullptr; ++word) {
+    if (equal(*word, "-dM")) return false;
+    for (const char* ending : {".c", ".C", ".cc", ".cpp", ".cxx", ".cu", ".s", ".S", ".o", ".a"})
+      names_one |= **word != '-' && ends_with(*word, ending);
+  }
+  return names_one;
+}
+
+/// Starts a program. If that turns out to be a compiler that is not installed, the shim gets the call.
+int start_or_stand_in(const Starter& starter, const char* program, Words argv, Words environment) {
+  const int result = redirect(starter, program, argv, environment);
+  const bool is_missing = (result == -1 ? errno : result) == ENOENT;
+  if (!is_missing || !is_in_build() || program == nullptr || argv == nullptr || *argv == nullptr ||
+      !is_pinned_compiler(program) || permits(program, F_OK))
+    return result;
+
+  // With a bare name in argv, the caller is searching PATH, and may not have come to the end.
+  const bool is_search = std::strchr(*argv, '/') == nullptr;
+  const char* directories = path_variable_in(environment);
+  if (is_search && !is_absent_compiler(*argv, directories)) {
+    // Make was promised this file, and would look no further.
+    Path found;
+    const auto take = [&found](const char* path) {
+      return permits(path, X_OK) && *found.add(path).c_str() != 0;
+    };
+    if (is_make() && holds_on_path(directories, *argv, take))
+      return redirect(starter, found.c_str(), argv, environment);
+  } else if (names_source_or_object(argv)) {
+    std::size_t size = 0;
+    while (argv[size] != nullptr) ++size;
+    auto** words = static_cast<const char**>(alloca((size + 4) * sizeof(char*)));
+    words[0] = setting_at_start(kProgramVariable);
+    words[1] = kCaughtFlag;
+    words[2] = is_search ? *argv : program;
+    std::memcpy(words + 3, argv, (size + 1) * sizeof(char*));
+    return redirect(starter, words[0], const_cast<Words>(words), environment);
+  }
+  errno = ENOENT;
+  return result;
+}
+
 int redirect_exec(bool searches_path, const char* program, Words argv, Words environment) {
   Exec* const next = (searches_path ? next_execvpe : next_execve).get();
   const auto start = [](const void* context, const char* path, Words words, Words variables) {
     return (*static_cast<Exec* const*>(context))(path, words, variables);
   };
-  return redirect({start, &next, searches_path}, program, argv, environment);
+  return start_or_stand_in({start, &next, searches_path}, program, argv, environment);
 }
 
 int redirect_fexecve(int file, Words argv, Words environment) {
@@ -98,7 +152,7 @@ int redirect_spawn(const SpawnCall& call, const char* program, Words argv, Words
     const auto& [searches_path, id, actions, attributes] = *static_cast<const SpawnCall*>(context);
     return (searches_path ? next_spawnp : next_spawn).get()(id, path, actions, attributes, words, variables);
   };
-  return redirect({start, &call, call.searches_path}, program, argv, environment);
+  return start_or_stand_in({start, &call, call.searches_path}, program, argv, environment);
 }
 
 template <class Run>

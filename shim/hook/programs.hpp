@@ -104,6 +104,13 @@ inline bool is_cuda_step_name(const char* name) {
   return equal(name, "cicc") || equal(name, "ptxas") || equal(name, "cudafe++") || equal(name, "nvlink");
 }
 
+/// An installed `ar` or `ld`, with any prefix: what binds objects together without a compiler.
+inline bool is_binder(const char* path) {
+  const char* name = file_name(path);
+  return (equal(name, "ar") || equal(name, "ld") || ends_with(name, "-ar") || ends_with(name, "-ld")) &&
+         *path == '/' && name - path >= 5 && std::strncmp(name - 5, "/bin/", 5) == 0 && permits(path, X_OK);
+}
+
 /// Where Debian and Ubuntu have it, among programs of every kind.
 inline constexpr const char* kDistrosNvcc = "/usr/bin/nvcc";
 
@@ -242,7 +249,7 @@ inline bool is_caught(const char* mode, const char* path) {
   if (is_host_compiler(path)) return true;
   // Only nvcc starts its steps, so a build's own `ptxas` is never taken for one.
   if (!in_build) return is_cuda_step_name(name) && permits(path, X_OK);
-  if (!equal(name, "nvcc")) return false;
+  if (!equal(name, "nvcc")) return is_binder(path) && kind_of(path) != Kind::other;
   // The profile tells NVIDIA's program from a compiler cache's link.
   return is_absent_nvcc(path) ||
          (permits(Path().add(path).add(".profile").c_str(), F_OK) && kind_of(path) != Kind::other);

@@ -22,6 +22,15 @@ inline constexpr const char* kMirrorVariable = "NVCC_SHIM_MIRROR";
 /// In that mirror: under this directory, the path of each absent nvcc that a build has called.
 inline constexpr const char* kReplacedDirectory = ".nvcc-shim/replaced";
 
+/// How Debian starts the full name of a native compiler.
+#if defined(__x86_64__)
+inline constexpr const char* kOwnTriplet = "x86_64-linux-gnu-";
+#elif defined(__aarch64__)
+inline constexpr const char* kOwnTriplet = "aarch64-linux-gnu-";
+#else
+inline constexpr const char* kOwnTriplet = "powerpc64le-linux-gnu-";
+#endif
+
 /// The file through which calls reach the `run` above them.
 inline constexpr const char* kRunVariable = "NVCC_SHIM_RUN";
 /// Starts a line of that file with the path of a program that could not take the library.

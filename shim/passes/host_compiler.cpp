@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "facts/call.hpp"
 #include "facts/change.hpp"
+#include "hook/protocol.hpp"
 
 namespace shim::passes {
 namespace {
@@ -36,6 +37,16 @@ std::optional<HostCompiler> best_accepted(std::vector<HostCompiler> compilers, c
   });
 }
 
+/// -ccbin may name a compiler or its directory. One for another processor has that in its name.
+bool may_be_replaced(const fs::path& absent) {
+  const std::string name = (absent.has_filename() ? absent : absent.parent_path()).filename();
+  const bool is_cross = has_substring(absent.native(), "-linux-") ||
+                        has_substring(absent.native(), "aarch64") || has_substring(absent.native(), "cross");
+  if (name.starts_with(hook::kOwnTriplet))
+    return is_native_compiler_name(name.substr(std::string_view(hook::kOwnTriplet).size()));
+  return is_native_compiler_name(name) || (name == "bin" && !is_cross);
+}
+
 }  // namespace
 
 Change choose_host_compiler(const Call& call) {
@@ -57,8 +68,7 @@ Change choose_host_compiler(const Call& call) {
 
   // The toolkit's limit is in a header that only CUDA sources get. A missing cross compiler has no stand-in.
   const bool has_limit = call.work.cuda_sources > 0;
-  if (chosen ? !has_limit || accepts(toolkit, *chosen) : !is_native_compiler_name(fs::path(name).filename()))
-    return {};
+  if (chosen ? !has_limit || accepts(toolkit, *chosen) : !may_be_replaced(name)) return {};
 
   using Family = HostCompiler::Family;
   const std::vector<HostCompiler> installed = call.facts->compilers();

@@ -37,7 +37,10 @@ std::string_view root_by_name(std::string_view path) {
 /// itself under such a name too, so a toolkit is in a usual place, or has its release in the name.
 std::string absent_root_of(std::string_view path, const Argument& argument, const Call& call) {
   if (below(call.absent_toolkit.native(), path)) return call.absent_toolkit;
-  const fs::path root = call.command.is_for(kNvcc) ? "" : root_by_name(path);
+  // nvcc searches its own toolkit anyway, but must be led to a file, or to a directory further down.
+  const bool is_searched =
+      call.command.is_for(kNvcc) && !argument.is_input() && !has_substring(path, "/CUPTI/");
+  const fs::path root = is_searched ? "" : root_by_name(path);
   if (root.empty() || call.facts->real_path_of(root)) return {};
   const bool is_usual = root.parent_path() == "/usr/local" || root.parent_path() == "/opt";
   if (!is_usual && lowercase(root.filename().native()) == "cuda") return {};
@@ -118,7 +121,6 @@ std::string absent_toolkit_note(const fs::path& root, const Toolkit& toolkit) {
 
 Change replace_absent_toolkit(const Call& call) {
   Change change{"intercept", call.policy().intercept.place};
-  if (call.command.is_for(kNvcc) && call.absent_toolkit.empty()) return change;
   relocate_paths(change, call.command,
                  [&](const std::string& path, const Argument& argument) -> std::optional<Strings> {
                    const std::string root = absent_root_of(path, argument, call);
@@ -126,7 +128,8 @@ Change replace_absent_toolkit(const Call& call) {
                        counterpart(below(root, path).value_or(""), argument.is(Meaning::library_path), call);
                    if (!found) return std::nullopt;
                    change.reason = absent_toolkit_note(root, call.toolkit());
-                   if (!call.command.is_for(kNvcc)) change.note = change.reason;  // nvcc's entry has said it
+                   if (root != call.absent_toolkit)
+                     change.note = change.reason;  // else nvcc's entry has said it
                    return Strings{*found};
                  });
   return change;

@@ -12,6 +12,7 @@ class BuildCommand {
   explicit BuildCommand(const Strings& command);
 
   const std::string& program() const { return program_; }
+  const Strings& words() const { return words_; }
   bool is_known() const { return !program_.empty(); }
 
   /// Whether a word, also within a shell line, is or names a file called one of `names`.

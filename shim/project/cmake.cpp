@@ -4,8 +4,9 @@
 
 #include "facts/mirror_layout.hpp"
 #include "gather/discovery.hpp"
+#include "gather/host_compiler.hpp"
 #include "gather/mirror_record.hpp"
-#include "hook/protocol.hpp"
+#include "hook/absent_compilers.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/planned_files.hpp"
@@ -16,6 +17,28 @@ namespace shim::project {
 namespace {
 
 constexpr const char* kOldestPolicies = "CMAKE_POLICY_VERSION_MINIMUM";
+/// A list for CMake: a dash and each absent compiler that the build names, followed by the one that stands in
+/// for it.
+constexpr const char* kStandInsVariable = "NVCC_SHIM_STAND_INS";
+
+/// It changes only the compiler that the project has settled on, so a search for one gets the truth.
+constexpr const char* kTakeStandIns = R"(set(_nvcc_shim_stand_ins $ENV{NVCC_SHIM_STAND_INS})
+foreach(_nvcc_shim_variable C CXX)
+  string(REGEX REPLACE "^C$" "CC" _nvcc_shim_absent ${_nvcc_shim_variable})
+  set(_nvcc_shim_absent "$ENV{${_nvcc_shim_absent}}")
+  set(_nvcc_shim_variable CMAKE_${_nvcc_shim_variable}_COMPILER)
+  if(${_nvcc_shim_variable})
+    set(_nvcc_shim_absent "${${_nvcc_shim_variable}}")
+  endif()
+  list(FIND _nvcc_shim_stand_ins "-${_nvcc_shim_absent}" _nvcc_shim_at)
+  if(_nvcc_shim_at GREATER -1)
+    math(EXPR _nvcc_shim_at "${_nvcc_shim_at} + 1")
+    list(GET _nvcc_shim_stand_ins ${_nvcc_shim_at} ${_nvcc_shim_variable})
+    set(${_nvcc_shim_variable} "${${_nvcc_shim_variable}}" CACHE FILEPATH "" FORCE)
+    message("nvcc-shim: ${_nvcc_shim_absent} is not installed; ${${_nvcc_shim_variable}} stands in for it")
+  endif()
+endforeach()
+)";
 
 // In a mirror.
 constexpr const char* kToolchainFile = ".nvcc-shim/toolchain.cmake";
@@ -40,9 +63,8 @@ std::string toolchain_text(const fs::path& mirror) {
       "  execute_process(COMMAND ",
       cmake_quote(mirror / gather::kMirroredShim), " mirror --update ", cmake_quote(mirror),
       " WORKING_DIRECTORY \"${CMAKE_BINARY_DIR}\" OUTPUT_QUIET)\n"
-      "endif()\n"
-      "include(",
-      cmake_quote(mirror / kFlagsFile), ")\n");
+      "endif()\n",
+      kTakeStandIns, "include(", cmake_quote(mirror / kFlagsFile), ")\n");
 }
 
 /// Directory options, which no preset overrides and which compile_commands.json shows.
@@ -108,6 +130,19 @@ bool project_has(const BuildCommand& build, std::initializer_list<std::string_vi
   });
 }
 
+std::string stand_ins_for_compilers(const BuildCommand& build) {
+  std::string text = cat(os::variable("CC"), ' ', os::variable("CXX"), ' ', join(build.words(), " "));
+  for (const fs::path& top : build.directories())
+    text += cat(' ', os::read_file(top / "CMakeLists.txt", mebibytes(1)).value_or(""));
+  std::set<std::string> pairs;
+  for (const std::string_view piece : split(text, " \t\r\n()\";")) {
+    const std::string word(piece);
+    if (!hook::is_absent_compiler(word.c_str(), std::getenv("PATH"))) continue;
+    if (const auto twin = gather::installed_twin_of(word)) pairs.insert(cat('-', word, ';', *twin));
+  }
+  return join(pairs, ";");
+}
+
 /// Sets `name` to a file of the mirror, or takes that of an earlier mirror away. The user's own value stays.
 void offer(EnvironmentChanges& changes, const std::string& name, const fs::path& mirror, const char* file,
            bool is_wanted) {
@@ -134,8 +169,14 @@ EnvironmentChanges variables_for_cmake(const fs::path& mirror, const gather::Set
                                        const BuildCommand& build, bool catches_compilers) {
   const Policy& policy = setup.policy;
   EnvironmentChanges changes;
+  const auto& compiler = policy.host.compiler.value;
+  const auto has_lists = [](const fs::path& top) { return os::is_plain_file(top / "CMakeLists.txt"); };
+  const bool takes_stand_ins = catches_compilers && compiler.mode != compiler.keep &&
+                               std::ranges::any_of(build.directories(), has_lists);
+  const std::string stand_ins = takes_stand_ins ? stand_ins_for_compilers(build) : "";
+  if (stand_ins != os::variable(kStandInsVariable)) changes[kStandInsVariable] = stand_ins;
   // A project that sets one of these does so only where it is not set yet, or would run a cache on ours.
-  const bool needs_toolchain = !policy.files.empty() || !policy.defines.empty() ||
+  const bool needs_toolchain = !stand_ins.empty() || !policy.files.empty() || !policy.defines.empty() ||
                                policy.host.cccl_headers.value ||
                                (policy.compat.value.on_failure && moved_nvtx(setup.toolkit) &&
                                 project_has(build, {"CUDA::nvToolsExt"}, 2));
