@@ -39,9 +39,10 @@ cures:
       The fields are plain `int`s in the struct's reserved space, so its size stays. `cudaGetDeviceProperties` fills
       them, also in a file that needed no cure: a link through the shim sees that an object reads them, and wraps the call.
 
-      Two callers are out of reach: one in a shared library that needed no cure, and an uncured one in a link that
-      does not come through the shim. Either link fails if some file reads the fields and never fills a struct itself.
-      Otherwise the first gets a warning. Listing the cure reaches every file that the shim compiles.
+      A link fails if a file reads the fields, and an uncured shared library could hand it a struct. NVIDIA's libraries
+      and OpenCV's hand out none, and PyTorch's count only where they are asked for one. Listing the cure says that no
+      struct comes from such a library, and makes the failure a warning. A link that does not come through the shim
+      fails if some file reads the fields and never fills a struct itself.
     port: |
       - int kilohertz = properties.clockRate;
       + int kilohertz;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/error.hpp"
 #include "cures/linked_files.hpp"
 #include "cures/standards.hpp"
 #include "facts/libraries.hpp"
@@ -114,14 +115,22 @@ void serve_callers(const Cure& cure, Draft& draft) {
   if (used.empty() && call.work.sources == 0 && cure.link.marker.empty() && !is_listed(cure, call))
     used = {"ANY"};
   if (!cure.link.marker.empty()) {
-    const auto libraries = linked.unwrapped_callers(cure.link.symbol);
-    if (!libraries.empty())
-      draft.change().warning = replace_all(cure.link.warning, "{}", join(libraries, " and "));
-    if (!libraries.empty() && !used.empty()) used.emplace_back("UNCURED_LIBRARY");
+    const WantedCure* wanted = call.cure(cure.name);
+    const bool has_reader = (wanted != nullptr && !wanted->met.empty() && call.work.sources > 0) ||
+                            !linked.symbols(cure.link.marker).empty() ||
+                            !linked.exports(cure.link.marker + "_here").empty();
+    if (const auto libraries = linked.unwrapped_callers(cure.link.symbol); !libraries.empty()) {
+      const std::string danger = replace_all(cure.link.warning, "{}", join(libraries, " and "));
+      if (is_listed(cure, call)) {
+        draft.change().warning = danger;
+      } else if (has_reader) {
+        throw Error(cat(danger, "\nif none does, build with --set compat=auto,", cure.name), 1);
+      }
+    }
     // Then the marker is all that is missing.
-    if (libraries.empty() && used.empty() && !is_listed(cure, call) &&
-        linked.has_cured_caller(cure.link.symbol))
-      return add_link_source(cure, {"CURED_LIBRARY"}, draft);
+    if (used.empty() && !is_listed(cure, call) && linked.has_cured_caller(cure.link.symbol))
+      return add_link_source(cure, {"CURED_LIBRARY", has_reader ? "READER" : "NO_READER"}, draft);
+    if (!used.empty() && has_reader) used.emplace_back("READER");
   }
   if (used.empty()) return;
   add_link_source(cure, {used.begin(), used.end()}, draft);

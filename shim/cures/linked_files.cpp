@@ -153,9 +153,23 @@ bool LinkedFiles::has_cured_caller(const std::string& function) const {
                              [&](const std::string& library) { return is_cured(library, function); });
 }
 
+bool LinkedFiles::keeps_results_to_itself(const std::string& library) const {
+  constexpr std::string_view kKnown[] = {"libcuda.",    "libcudla",  "libcufile",  "libcupti",
+                                         "libcutensor", "libnvblas", "libnvidia-", "libnvinfer",
+                                         "libnvjpeg",   "libnvperf", "libopencv_"};
+  const std::string_view name = last_part(library);
+  if (!name.starts_with("libtorch") && !name.starts_with("libc10"))
+    return std::ranges::any_of(kKnown, [name](auto start) { return name.starts_with(start); });
+  // at::cuda::getDeviceProperties and getCurrentDeviceProperties
+  return !objects_.empty() && std::ranges::none_of(symbols("_ZN2at4cuda"), [](const std::string& symbol) {
+    return has_substring(symbol, "DeviceProperties");
+  });
+}
+
 std::vector<fs::path> LinkedFiles::unwrapped_callers(const std::string& function) const {
   std::vector<fs::path> callers;
   for (const std::string& library : libraries_) {
+    if (keeps_results_to_itself(library)) continue;
     // One with its own copy of the runtime names the function whether it calls it or not.
     if (!facts_.symbols_in(library, function).empty() && facts_.exports_of(library, function).empty() &&
         !is_cured(library, function))

@@ -38,6 +38,8 @@ class LinkedFiles {
   bool has_cured_caller(const std::string& function) const;
 
  private:
+  /// Whether it is known to hand no `cudaDeviceProp` to these objects.
+  bool keeps_results_to_itself(const std::string& library) const;
   bool is_cured(const std::string& library, const std::string& function) const;
   void add(std::string file);
 

@@ -108,15 +108,32 @@ def test_one_cured_caller_does_not_vouch_for_another_in_a_link_outside_the_shim(
 
 
 @pytest.mark.parametrize("runtime", ["./libcudart_stand_in.so", "-L$CUDA_HOME/lib64 -lcudart_static"])
-def test_a_library_that_would_hand_over_zeros_fails_the_link_or_is_named(old, runtime):
+def test_a_library_that_would_hand_over_zeros_fails_the_link(old, runtime):
     old.run("gcc -shared cudart.o -o libcudart_stand_in.so")
-    old.write(
-        "count.c", "int cudaGetDeviceProperties(void*, int);\nint f(void* p) { return cudaGetDeviceProperties(p, 0); }"
-    )
+    old.write("count.c", "#include <cuda_runtime.h>\nint f(void* p) { return cudaGetDeviceProperties(p, 0); }")
     build(old, f"gcc -fPIC -shared -I$INCLUDE describe.c {runtime} -o libdescribe.so")
-    link = f"gcc -c count.c; gcc -I$INCLUDE $FILLS -c properties.c; gcc properties.o count.o -L. -ldescribe {runtime}"
-    assert "compat=device-properties" in notes(build(old, link, status=1))[-1]
-    assert "comes from ./libdescribe.so" in build(old, link, env={"FILLS": "-DFILLS"}).stderr
+    link = f"gcc -I$INCLUDE $FILLS -c count.c properties.c; gcc properties.o count.o -L. -ldescribe {runtime}"
+    for fills in ("", "-DFILLS"):
+        failure = build(old, link, env={"FILLS": fills}, status=1).stderr
+        assert "comes from ./libdescribe.so" in failure
+    assert "warning: in a cudaDeviceProp" in build(old, link, re.search(r"--set \S+", failure)[0]).stderr
+
+
+def test_a_library_that_hands_over_no_struct_does_not_fail_the_link(old):
+    old.run(["sh", "-ec", "gcc -fPIC -shared -I$INCLUDE describe.c -o libopencv_core.so"])
+    build(old, "gcc -DALONE -I$INCLUDE -c properties.c; gcc properties.o cudart.o -L. -lopencv_core -o app")
+
+
+def test_a_library_that_reads_the_properties_is_not_linked_with_an_uncured_one(old):
+    old.run(["sh", "-ec", "gcc -shared cudart.o -o runtime.so; gcc -fPIC -shared -I$INCLUDE describe.c -o describe.so"])
+    build(old, "gcc -fPIC -DFILLS -I$INCLUDE -c properties.c; gcc -shared -s properties.o ./runtime.so -o main.so")
+    assert "comes from ./describe.so" in build(old, "gcc ./main.so ./describe.so ./runtime.so", status=1).stderr
+
+
+def test_the_choice_of_a_cudnn_algorithm_keeps_to_its_limit(box):
+    shutil.copytree(LEGACY / "cudnn", box.work, dirs_exist_ok=True)
+    assert cures_of(build(box, "g++ -Wall -Werror -I. choice.cpp -o app")) == {"cudnn-algorithms"}
+    assert box.run("./app").stdout == "1 2 3 1 2 3 1 2 3 \n"
 
 
 def test_a_program_fills_the_properties_that_its_library_reads(old):

@@ -3,6 +3,10 @@
 
 #define MARKER "nvcc_shim_run_must_link_readers_of_cudaDeviceProp"
 
+#ifdef NVCC_SHIM_USES_READER /* by this a shared library says that it reads the fields */
+__attribute__((weak, visibility("default"))) char nvcc_shim_reader __asm__(MARKER "_here") = 0;
+#endif
+
 #ifdef NVCC_SHIM_USES_CURED_LIBRARY /* which is the only caller, and fills the fields itself */
 __attribute__((weak, visibility("hidden"))) char nvcc_shim_marker __asm__(MARKER) = 0;
 #else
@@ -20,10 +24,8 @@ int nvcc_shim_wrap_properties(void* properties, int device) {
   static const int attributes[kFields] = {13, 36, 20, 15, 17, 69, 87, 96};
   int status = nvcc_shim_real_properties(properties, device);
   int i;
-#ifndef NVCC_SHIM_USES_UNCURED_LIBRARY /* which could hand a reader its zeros */
   __asm__(".ifndef " MARKER "\n.pushsection .rodata\n.weak " MARKER "\n.hidden " MARKER "\n" MARKER
           ":\n.byte 0\n.popsection\n.endif");
-#endif
   for (i = 0; i < kFields && status == 0; ++i)
     status = nvcc_shim_attribute((int*)properties + kStructBytes / sizeof(int) - kFields + i, attributes[i],
                                  device);
