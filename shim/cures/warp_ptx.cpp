@@ -69,6 +69,31 @@ void mask_statement(Statement statement, const Tokens& tokens, std::vector<Inser
   insertions.push_back({semicolon + 1, " }"});
 }
 
+/// Follows the volatile accesses to shared memory in one function.
+class Exchanges {
+ public:
+  /// Under -G every address is generic, and `__syncwarp` is a call.
+  explicit Exchanges(bool is_debug = false) : is_debug_(is_debug) {}
+
+  void read(Statement statement) {
+    if (contains(statement, "bar") || contains(statement, "barrier") ||
+        (is_debug_ && contains(statement, "call")))
+      stored_.clear();
+    if (!has_modifier(statement, "volatile") || !(is_debug_ || has_modifier(statement, "shared"))) return;
+    const auto open = std::ranges::find(statement, "[");
+    const std::string address = join(Statement(open, std::find(open, statement.end(), "]")), "");
+    if (contains(statement, "st")) stored_ = address;
+    were_seen_ |= !stored_.empty() && address != stored_;  // so it is a load
+  }
+
+  bool were_seen() const { return were_seen_; }
+
+ private:
+  bool is_debug_;
+  bool were_seen_ = false;
+  std::string stored_;  ///< the address of the last store since a barrier
+};
+
 /// Instructions are counted from the function's start.
 struct PtxFunction {
   /// A read whose value another thread can change.
@@ -78,8 +103,10 @@ struct PtxFunction {
   };
 
   std::string_view name;
+  bool is_called = false;
   bool is_in_calls = false;
   bool shuffles = false;
+  Exchanges exchanges;
   std::size_t length = 0;
   std::vector<Poll> polls;
   std::vector<std::pair<std::size_t, std::size_t>> loops;
@@ -87,13 +114,15 @@ struct PtxFunction {
   std::unordered_map<std::string_view, int> uses;  ///< of each register
 
   PtxFunction() = default;
-  explicit PtxFunction(Statement head) : is_in_calls(has_modifier(head, "func")) {
+  PtxFunction(Statement head, bool is_debug)
+      : is_called(has_modifier(head, "func")), is_in_calls(is_called), exchanges(is_debug) {
     for (std::size_t i = 2; i < head.size() && name.empty(); ++i)
       if (head[i] == "(" && is_word(head[i - 1]) && head[i - 2] != ".") name = head[i - 1];
   }
 
   void read(Statement statement) {
     ++length;
+    exchanges.read(statement);
     for (std::size_t i = 1; i < statement.size(); ++i) {
       if (statement[i] == ":") labels[statement[i - 1]] = length;
       if (statement[i - 1] == "%") ++uses[statement[i]];
@@ -130,6 +159,70 @@ struct PtxFunction {
   }
 };
 
+std::vector<PtxFunction> functions_in(std::string_view ptx) {
+  const bool is_debug =
+      has_substring(text_after(ptx, "\n.target", "\n"), "debug") && has_substring(ptx, ".shared");
+  Tokens tokens(ptx);
+  std::vector<PtxFunction> functions(1);
+  for_each_statement(tokens, [&](Statement statement) {
+    if (has_modifier(statement, "entry") || has_modifier(statement, "func"))
+      functions.emplace_back(statement, is_debug);
+    functions.back().read(statement);
+  });
+  return functions;
+}
+
+/// Names each function with a loop after which threads stay apart, if it or one that it may call needs them
+/// together.
+std::string marks_of_lock_step(std::string_view masked) {
+  if (!has_substring(masked, "st.volatile") && !has_substring(masked, kLockStepRegister)) return {};
+  const auto relies = [](const PtxFunction& one) { return one.shuffles || one.exchanges.were_seen(); };
+  const std::vector<PtxFunction> functions = functions_in(masked);
+  const bool calls_rely =
+      std::ranges::any_of(functions, [&](const PtxFunction& one) { return one.is_called && relies(one); });
+  std::string marks;
+  for (const PtxFunction& function : functions) {
+    if (!function.name.empty() && (relies(function) || (function.is_in_calls && calls_rely)) &&
+        function.polls_in_loop())
+      marks += cat(".weak .global .u8 ", kReliesOnLockStep, function.name, "; ");
+  }
+  return marks;
+}
+
+/// Replaces each `opcode` by what `rewrite` makes of the rest of its statement, unless that is nothing.
+template <class Rewrite>
+std::string with_rewritten(std::string_view ptx, std::string_view opcode, Rewrite rewrite) {
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = 0, end = 0; (at = ptx.find(opcode, end)) != std::string_view::npos;) {
+    end = ptx.find_first_of(";\n", at);
+    if (end == std::string_view::npos) break;
+    const std::string text =
+        ptx[end] == ';' ? rewrite(split(ptx.substr(at + opcode.size(), end - at - opcode.size()), " \t,"))
+                        : "";
+    if (text.empty()) continue;
+    result += cat(ptx.substr(done, at - done), text);
+    done = end + 1;
+  }
+  return result.append(ptx.substr(done));
+}
+
+/// The one newer instruction that cicc chooses by itself, for tanhf under --use_fast_math. This is
+/// 1 - 2 / (e^2x + 1), and x itself near 0, where that has too few digits.
+std::string older_tanh(const std::vector<std::string_view>& operands) {
+  if (operands.size() != 2) return {};
+  return cat("{ .reg .f32 t, size; .reg .pred small; mul.f32 t, ", operands[1],
+             ", 2.88539008; ex2.approx.f32 t, t; add.f32 t, t, 1.0; rcp.approx.f32 t, t; ",
+             "fma.rn.f32 t, t, -2.0, 1.0; abs.f32 size, ", operands[1],
+             "; setp.lt.f32 small, size, 0.01; selp.f32 ", operands[0], ", ", operands[1], ", t, small; }");
+}
+
+/// ptxas no longer takes an address of 32 bits. A prefetch of one only ever gave a useless hint.
+std::string without_short_prefetch(const std::vector<std::string_view>& words) {
+  const std::string_view address = words.size() == 2 ? text_after(words[1], "[%r", "]") : "";
+  return parse_count(address) ? cat("mov.b32 %r", address, ", %r", address, ';') : "";
+}
+
 }  // namespace
 
 std::string add_warp_masks(std::string_view ptx) {
@@ -140,18 +233,11 @@ std::string add_warp_masks(std::string_view ptx) {
 }
 
 std::optional<std::string_view> function_that_needs_lock_step(std::string_view ptx) {
-  Tokens tokens(ptx);
-  std::vector<PtxFunction> functions(1);
-  for_each_statement(tokens, [&](Statement statement) {
-    if (has_modifier(statement, "entry") || has_modifier(statement, "func"))
-      functions.emplace_back(statement);
-    functions.back().read(statement);
-  });
   // Calls are not followed: all functions that call or can be called count as one.
   std::optional<std::string_view> shuffler;
   bool has_loop = false;
   bool has_poll = false;
-  for (const PtxFunction& function : functions) {
+  for (const PtxFunction& function : functions_in(ptx)) {
     if (function.shuffles && function.polls_in_loop()) return function.name;
     if (!function.is_in_calls) continue;
     if (function.shuffles) shuffler = function.name;
@@ -169,21 +255,9 @@ std::string_view ptx_target(std::string_view ptx) {
 }
 
 bool exchanges_without_barrier(std::string_view ptx) {
-  if (!has_substring(ptx, "st.volatile.shared")) return false;
-  Tokens tokens(ptx);
-  std::string stored;  // the address of the last store since a barrier
-  bool exchanges = false;
-  for_each_statement(tokens, [&](Statement statement) {
-    if (has_modifier(statement, "entry") || has_modifier(statement, "func") || contains(statement, "bar") ||
-        contains(statement, "barrier"))
-      stored.clear();
-    if (!has_modifier(statement, "volatile") || !has_modifier(statement, "shared")) return;
-    const auto open = std::ranges::find(statement, "[");
-    const std::string address = join(Statement(open, std::find(open, statement.end(), "]")), "");
-    if (contains(statement, "st")) stored = address;
-    exchanges |= !stored.empty() && address != stored;  // so it is a load
-  });
-  return exchanges;
+  return has_substring(ptx, "st.volatile") &&
+         std::ranges::any_of(functions_in(ptx),
+                             [](const PtxFunction& one) { return one.exchanges.were_seen(); });
 }
 
 bool is_straight(std::string_view ptx) {
@@ -198,26 +272,9 @@ std::string with_target(std::string_view ptx, std::string_view target) {
   const std::string_view old = ptx_target(ptx);
   if (old.empty()) return std::string(ptx);
   const std::string marked = std::string(ptx).replace(old.data() - ptx.data(), old.size(), target);
-  // The one newer instruction that cicc chooses by itself, for tanhf under --use_fast_math.
-  constexpr std::string_view kTanh = "tanh.approx.f32";
-  std::string result;
-  std::size_t done = 0;
-  for (std::size_t at = marked.find(kTanh); at != std::string::npos; at = marked.find(kTanh, done)) {
-    const std::size_t end = marked.find_first_of(";\n", at);
-    if (end == std::string::npos) break;
-    const auto operands =
-        split(std::string_view(marked).substr(at + kTanh.size(), end - at - kTanh.size()), " \t,");
-    if (operands.size() != 2 || marked[end] != ';') break;
-    // 1 - 2 / (e^2x + 1), and x itself near 0, where that has too few digits.
-    result +=
-        cat(std::string_view(marked).substr(done, at - done),
-            "{ .reg .f32 t, size; .reg .pred small; mul.f32 t, ", operands[1],
-            ", 2.88539008; ex2.approx.f32 t, t; add.f32 t, t, 1.0; rcp.approx.f32 t, t; ",
-            "fma.rn.f32 t, t, -2.0, 1.0; abs.f32 size, ", operands[1],
-            "; setp.lt.f32 small, size, 0.01; selp.f32 ", operands[0], ", ", operands[1], ", t, small; }");
-    done = end + 1;
-  }
-  return result + marked.substr(done);
+  return with_rewritten(with_rewritten(marked, "tanh.approx.f32", older_tanh), "prefetch.global",
+                        without_short_prefetch) +
+         marks_of_lock_step(ptx);
 }
 
 std::string with_register_limit(std::string_view ptx, int limit) {

@@ -11,6 +11,9 @@ namespace shim::cures {
 /// What the restored `__shfl` leaves in the PTX, and add_warp_masks too.
 inline constexpr std::string_view kLockStepRegister = "nvcc_shim_lanes";
 
+/// With a function's name after it, the symbol by which a link knows that the function needs lock step.
+inline constexpr std::string_view kReliesOnLockStep = "nvcc_shim_lock_step_";
+
 /// Gives each `shfl` and `vote` that lacks `.sync` the mask of the threads that execute it.
 std::string add_warp_masks(std::string_view ptx);
 
@@ -30,6 +33,7 @@ bool exchanges_without_barrier(std::string_view ptx);
 bool is_straight(std::string_view ptx);
 
 /// The same PTX for an older `target`. Below 7.0, ptxas and the driver keep warps in lock step on every GPU.
+/// A device link may not, so each function in which that would matter gets its kReliesOnLockStep.
 std::string with_target(std::string_view ptx, std::string_view target);
 
 /// Gives each kernel that has no bounds of its own a limit on registers.

@@ -131,18 +131,41 @@ void read_entry(const FatEntry& entry, Bytes header, Bytes payload, FatContent& 
   });
 }
 
-/// The images of one fat binary; none if they hold nothing to run.
-Images read_entries(Bytes body, FatBinary::Stage stage) {
-  // A device link needs an image from each of its inputs, however little is in it.
-  FatContent content{{}, stage == FatBinary::Stage::relocatable};
+/// `visit` gets the entry, its whole header and its payload.
+template <class Visit>
+void for_each_entry(Bytes body, Visit visit) {
   while (!body.empty()) {
     const auto entry = read_record<FatEntry>(body, 0, "an image's header");
     if (entry.payload_offset < sizeof entry) throw Error("damaged: an image's header is too small");
     const Bytes payload = slice(body, entry.payload_offset, entry.payload_size, "an image");
-    if (entry.kind != FatEntry::kIndex)
-      read_entry(entry, body.substr(0, entry.payload_offset), payload, content);
+    if (entry.kind != FatEntry::kIndex) visit(entry, body.substr(0, entry.payload_offset), payload);
     body.remove_prefix(entry.payload_offset + payload.size());
   }
+}
+
+/// `visit` gets the entries of each fat binary, and its offset. Linkers pad between them with zeros.
+template <class Visit>
+void for_each_body(Bytes bytes, Visit visit) {
+  for (std::size_t at = 0; (at = bytes.find_first_not_of('\0', at)) != Bytes::npos;) {
+    const Bytes rest = bytes.substr(at);
+    const auto header = read_record<FatHeader>(rest, 0, "a fat binary's header");
+    if (!is_fat_binary(rest) || header.header_size < sizeof header)
+      throw Error("damaged: the device code is not a fat binary");
+    if (header.version != 1)
+      throw Error(cat("fat binaries of version ", header.version, " are not supported"));
+    const Bytes body = slice(rest, header.header_size, header.body_size, "a fat binary");
+    visit(body, at);
+    at += header.header_size + body.size();
+  }
+}
+
+/// The images of one fat binary; none if they hold nothing to run.
+Images read_entries(Bytes body, FatBinary::Stage stage) {
+  // A device link needs an image from each of its inputs, however little is in it.
+  FatContent content{{}, stage == FatBinary::Stage::relocatable};
+  for_each_entry(body, [&content](const FatEntry& entry, Bytes header, Bytes payload) {
+    read_entry(entry, header, payload, content);
+  });
   return content.has_something_to_run ? Images(content.images.begin(), content.images.end()) : Images();
 }
 
@@ -152,20 +175,23 @@ bool is_fat_binary(Bytes start) { return start.starts_with("\x50\xed\x55\xba"); 
 
 FatBinaries read_fat_binaries(Bytes bytes, FatBinary::Stage stage) {
   FatBinaries found;
-  // Linkers pad between them with zeros.
-  for (std::size_t at = 0; (at = bytes.find_first_not_of('\0', at)) != Bytes::npos;) {
-    const Bytes rest = bytes.substr(at);
-    const auto header = read_record<FatHeader>(rest, 0, "a fat binary's header");
-    if (!is_fat_binary(rest) || header.header_size < sizeof header)
-      throw Error("damaged: the device code is not a fat binary");
-    if (header.version != 1)
-      throw Error(cat("fat binaries of version ", header.version, " are not supported"));
-    const Bytes body = slice(rest, header.header_size, header.body_size, "a fat binary");
+  for_each_body(bytes, [&](Bytes body, std::size_t at) {
     if (Images images = read_entries(body, stage); !images.empty())
       found.push_back({std::move(images), stage, at});
-    at += header.header_size + body.size();
-  }
+  });
   return found;
+}
+
+void for_each_image(Bytes fat_binaries, const std::function<void(Bytes)>& visit) {
+  constexpr std::uint64_t kLargestImage = 256 << 20;
+  const auto unpack = [&visit](const FatEntry& entry, Bytes header, Bytes payload) {
+    const auto unpacked = unpack_payload(entry, payload, kLargestImage);
+    if (!unpacked) return;
+    if (entry.kind != FatEntry::kGroup) return visit(*unpacked);
+    for (const FatEntry& member : group_members(header))
+      visit(slice(*unpacked, member.payload_offset, member.payload_size, "an image"));
+  };
+  for_each_body(fat_binaries, [&unpack](Bytes body, std::size_t /*at*/) { for_each_entry(body, unpack); });
 }
 
 }  // namespace shim::object

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "object/bytes.hpp"
 #include "targets/target.hpp"
 
@@ -29,5 +31,8 @@ bool is_fat_binary(Bytes start);
 /// Reads fat binaries that stand end to end, and leaves out those with nothing to run: nvcc adds one for its
 /// default target to every program. Throws an Error if one is damaged, or holds an unknown kind of entry.
 FatBinaries read_fat_binaries(Bytes bytes, FatBinary::Stage stage);
+
+/// Unpacks each of their images of up to 256 MiB. Throws an Error if one is damaged.
+void for_each_image(Bytes fat_binaries, const std::function<void(Bytes)>& visit);
 
 }  // namespace shim::object

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import struct
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,10 @@ EXCHANGE = """__global__ void sum(int* out) {
   if (threadIdx.x < 16) out[threadIdx.x] = part[threadIdx.x + 16];
 }
 """
+# After this loop, threads of the new scheduling do not wait for each other.
+WAITS = EXCHANGE.replace(
+    "  part[threadIdx.x] =", "  while (atomicAdd(out + threadIdx.x, 1) < 9) {}\n  part[threadIdx.x] ="
+)
 
 
 @pytest.fixture
@@ -79,7 +84,14 @@ def test_old_targets_keep_lock_step_and_say_so_once(cuda13):
 @pytest.mark.sampled
 @pytest.mark.parametrize(
     ("barrier", "flags", "target"),
-    [("", "", "sm_60"), ("__syncwarp()", "", "sm_75"), ("", "-arch=sm_75", "sm_75"), ("__nanosleep(1)", "", "sm_75")],
+    [
+        ("", "", "sm_60"),
+        ("__syncwarp()", "", "sm_75"),
+        ("", "-arch=sm_75", "sm_75"),
+        ("__nanosleep(1)", "", "sm_75"),
+        ("", "-G", "sm_60"),
+        ("__syncwarp()", "-G", "sm_75"),
+    ],
 )
 def test_a_build_with_no_target_gets_lock_step_for_an_exchange_with_no_barrier(cuda13, barrier, flags, target):
     cuda13.write("t.cu", EXCHANGE.replace("BARRIER", barrier))
@@ -92,17 +104,50 @@ def test_a_vote_in_a_ptx_file_gets_its_mask(cuda13):
     build(cuda13, "nvcc -arch=sm_80 -ptx t.cu && nvcc -arch=sm_80 -cubin t.ptx")
 
 
-@pytest.mark.slow
+def yields_in(cubin):
+    """An instruction has 16 bytes, and the low 12 bits are its opcode."""
+    data = cubin.read_bytes()
+    (table,), (count,) = struct.unpack_from("<Q", data, 40), struct.unpack_from("<H", data, 60)
+    sections = [struct.unpack_from("<8xQ8xQQ", data, table + 64 * i) for i in range(count)]
+    places = [at for flags, start, size in sections if flags & 4 for at in range(start, start + size, 16)]
+    return sum(struct.unpack_from("<H", data, at)[0] & 0xFFF == 0x946 for at in places)
+
+
 @pytest.mark.parametrize(
     ("targets", "yields"), [("-arch=sm_35", False), ("-arch=sm_35 -gencode arch=compute_75,code=sm_75", True)]
 )
 def test_the_linked_cubin_is_in_lock_step_unless_the_list_is_for_both_eras(cuda13, targets, yields):
-    tools = cuda13.toolkit.programs
-    if not (tools / "nvdisasm").exists():
-        pytest.skip("needs nvdisasm")
-    cuda13.write("t.cu", "__global__ void wait(int* p) { while (atomicAdd(p + threadIdx.x, 1) < 9) {} *p = 0; }\n")
-    build(cuda13, f"nvcc {targets} -dc t.cu k.cu; nvcc -arch=sm_75 -dlink -cubin t.o k.o -o all.cubin")
-    assert ("YIELD" in cuda13.run([tools / "nvdisasm", "all.cubin"]).stdout) == yields
+    cuda13.write("t.cu", WAITS.replace("BARRIER", ""))
+    build(cuda13, f"nvcc {targets} -dc t.cu; nvcc -arch=sm_75 -dlink -cubin t.o -o all.cubin")
+    assert bool(yields_in(cuda13.work / "all.cubin")) == yields
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("barrier", "link", "status"),
+    [
+        ("", "-arch=sm_35 t.o foreign.o main.cu", 1),
+        ("", "-arch=sm_35 -dlink t.o foreign.o", 1),
+        ("", "-arch=sm_35 -rdc=true t.cu launch.cu", 1),
+        ("", "-gencode arch=compute_35,code=compute_35 -rdc=true t.cu launch.cu", 1),
+        ("", "-arch=sm_35 t.o main.cu", 0),
+        ("__syncwarp()", "-arch=sm_35 -rdc=true t.cu launch.cu foreign.o", 0),
+    ],
+)
+def test_a_device_link_that_loses_lock_step_fails_if_a_kernel_relies_on_it(cuda13, barrier, link, status):
+    cuda13.write("t.cu", WAITS.replace("BARRIER", barrier))
+    cuda13.write("launch.cu", "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() {}\n")
+    if "foreign" in link:
+        cuda13.stock("-arch=sm_75 -dc k.cu -o foreign.o")
+    first = "nvcc -arch=sm_35 -dc t.cu; " if "t.o" in link else ""
+    result = build(cuda13, f"{first}nvcc {link} -o app", status=status)
+    assert ("_Z3sumPi relies on warps in lock step" in result.stderr) == bool(status)
+    assert (cuda13.work / "app").exists() != bool(status)
+
+
+def test_a_prefetch_of_a_short_address_still_assembles(cuda13):
+    cuda13.write("t.cu", '__global__ void k(int* p) { asm("prefetch.global.L2 [%0];" :: "r"(*p)); }\n')
+    build(cuda13, "nvcc -arch=sm_52 -cubin t.cu")
 
 
 @pytest.mark.slow
@@ -156,6 +201,26 @@ def test_macros_of_thrust_and_cub_choose_the_branch_that_they_did(each):
 def test_a_file_that_came_before_the_evidence_gets_the_meaning_of_its_link(project, link):
     build(project, f"g++ -O2 -fPIC -c reread.cpp; g++ {OLD} -c caller.cpp; {link}")
     assert is_loose(project)
+
+
+@pytest.mark.parametrize(
+    "bind",
+    [
+        "ar rcs libr.a reread.o caller.o",
+        "ld -r reread.o caller.o -o all.o; ar rc libr.a all.o",
+        "ar rc libs.a reread.o; ld -r caller.o -L . -ls -o all.o; ar rc libr.a all.o",
+    ],
+)
+def test_what_is_bound_without_a_compiler_has_one_meaning_outside_the_shim(project, bind):
+    build(project, f"g++ -O2 -c reread.cpp; g++ {OLD} -c caller.cpp; {bind}")
+    project.run("g++ libr.a -o app")
+    assert is_loose(project)
+
+
+def test_a_library_with_no_evidence_is_as_ar_makes_it(project):
+    build(project, f"g++ {OLD} -c caller.cpp; g++ -O2 -c reread.cpp; ar rcD libr.a reread.o")
+    project.run("ar rcD stock.a reread.o")
+    assert (project.work / "libr.a").read_bytes() == (project.work / "stock.a").read_bytes()
 
 
 def test_a_partial_build_keeps_the_meaning_and_the_projects_objects_stay(project):

@@ -61,6 +61,27 @@ TEST_CASE("warp PTX: an older target takes the place of the one that is named") 
       has_substring(cures::with_target(".target sm_75\ntanh.approx.f32 \t%f2, %f1;", "sm_60"), "tanh"));
 }
 
+TEST_CASE("warp PTX: a function is marked if it polls in a loop and needs its threads together") {
+  const std::string loop = "L: atom.add.u32 %r1, [p], 1; setp.eq.u32 %p1, %r1, 0; @%p1 bra L;";
+  const std::string exchange = "st.volatile.shared.u32 [a], %r2; ld.volatile.shared.u32 %r3, [a+4];";
+  const auto is_marked = [](const std::string& body, const std::string& before = "") {
+    return has_substring(
+        cures::with_target(cat(".target sm_75\n", before, ".entry k() {", body, "}"), "sm_60"),
+        cat(cures::kReliesOnLockStep, "k;"));
+  };
+  CHECK(is_marked(loop + exchange));
+  CHECK(is_marked(loop + "call f;", cat(".func f() {", exchange, "}")));
+  CHECK_FALSE(is_marked(loop, cat(".func f() {", exchange, "}")));
+  CHECK_FALSE(is_marked(exchange));
+}
+
+TEST_CASE("warp PTX: only a prefetch of a short address goes") {
+  for (const auto& [address, stays] : {std::pair("[%r12]", false), {"[%rd12]", true}, {"[table]", true}}) {
+    const std::string ptx = cat(".target sm_75\nprefetch.global.L2 ", address, ";");
+    CHECK(has_substring(cures::with_target(ptx, "sm_60"), "prefetch") == stays);
+  }
+}
+
 TEST_CASE("warp PTX: an exchange is a volatile store, and then a load from another address with no barrier") {
   const auto exchanges = [](std::string_view between, std::string_view address = "[%r1+4]") {
     return cures::exchanges_without_barrier(
