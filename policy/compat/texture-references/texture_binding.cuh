@@ -419,12 +419,15 @@ static inline cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, si
 
 #undef NVCC_SHIM_TRY
 
-// These launches go by no stub. The condition becomes part of the first argument, the kernel.
+// These launches go by no stub. The condition becomes part of the argument that is the kernel.
 #define NVCC_SHIM_LAUNCH(...) nvcc_shim::before_launch() ? nullptr : __VA_ARGS__
+#define cudaLaunchKernelEx(config, ...) cudaLaunchKernelEx(config, NVCC_SHIM_LAUNCH(__VA_ARGS__))
 #ifdef cudaLaunchKernel  // with a default stream for each thread
 #define cudaLaunchKernel_ptsz(...) cudaLaunchKernel_ptsz(NVCC_SHIM_LAUNCH(__VA_ARGS__))
 #define cudaLaunchCooperativeKernel_ptsz(...) cudaLaunchCooperativeKernel_ptsz(NVCC_SHIM_LAUNCH(__VA_ARGS__))
+#define cudaLaunchKernelExC_ptsz(config, ...) cudaLaunchKernelExC_ptsz(config, NVCC_SHIM_LAUNCH(__VA_ARGS__))
 #else
+#define cudaLaunchKernelExC(config, ...) cudaLaunchKernelExC(config, NVCC_SHIM_LAUNCH(__VA_ARGS__))
 #define cudaLaunchKernel(...) cudaLaunchKernel(NVCC_SHIM_LAUNCH(__VA_ARGS__))
 #define cudaLaunchCooperativeKernel(...) cudaLaunchCooperativeKernel(NVCC_SHIM_LAUNCH(__VA_ARGS__))
 #endif

@@ -39,7 +39,7 @@ void check_offsets_and_sizes() {
 }
 
 void check_pitched_memory_and_other_launches() {
-  Buffer<float> data(counting(512)), out(4);
+  Buffer<float> data(counting(512)), out(6);
   SUCCEEDS(cudaBindTexture2D(0, rows, data.data, 8, 4, 128 * sizeof(float)));
   fetch_row<<<1, 1>>>(out.data, 100, 2);
   SUCCEEDS(cudaBindTexture2D(0, rows, data.data, rows.channelDesc, 8, 4, 64 * sizeof(float)));
@@ -52,7 +52,13 @@ void check_pitched_memory_and_other_launches() {
   ++result;
   rows.filterMode = cudaFilterModePoint;
   SUCCEEDS(::cudaLaunchCooperativeKernel((const void*)fetch_row, dim3(1), dim3(1), arguments));
-  CHECK(out.holds({263, 131, 130.5f, 131}));
+  const cudaLaunchConfig_t config = {dim3(1), dim3(1)};
+  ++result;
+  rows.filterMode = cudaFilterModeLinear;
+  SUCCEEDS(cudaLaunchKernelExC(&config, (const void*)fetch_row, arguments));
+  rows.filterMode = cudaFilterModePoint;
+  SUCCEEDS(cudaLaunchKernelEx(&config, fetch_row, result + 1, x, y));
+  CHECK(out.holds({263, 131, 130.5f, 131, 130.5f, 131}));
 }
 
 // Each kernel is still waiting, in a stream that synchronises with no other, when the next binding is made.
