@@ -211,11 +211,12 @@ class Link {
       const bool is_shared = product.kind == Product::Kind::shared_library;
       const std::string name = input.is_archive ? cat(input.path, '(', part.name, ')') : part.name;
       part.stand_in.clear();
-      std::string meaning = !is_shared || is_of_this_run(product) ? wanted_meaning(product, name) : "";
+      const bool is_own = is_of_this_run(product) || is_nearby(product);
+      std::string meaning = !is_shared || is_own ? wanted_meaning(product, name) : "";
       if (meaning.empty()) return;
       remakes.push_back(
           {product, name, part.key, std::move(meaning), is_shared ? os::real_path(input.path) : ""});
-      parts.emplace_back(&part, !input.is_archive || is_of_this_run(product) || is_nearby(product));
+      parts.emplace_back(&part, !input.is_archive || is_own);
     });
     check_scheduling();
     const Era era = era_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/digest.hpp"
+#include "execute/linked_cubin.hpp"
 #include "os/child.hpp"
 #include "plan/product.hpp"
 
@@ -33,6 +34,7 @@ void substitute_in_file(const OutputEdit& edit) {
 }  // namespace
 
 void edit_outputs(const plan::Plan& plan, os::Printed& printed) {
+  check_linked_cubins(plan.rewrite);
   for (const OutputEdit& edit : plan.output_edits) {
     if (!edit.file.empty() && !edit.substitutions.empty()) {
       substitute_in_file(edit);

@@ -5,7 +5,8 @@
 
 namespace shim::execute {
 
-/// Makes the plan's edits to what a call that succeeded has printed and written. Throws an Error.
+/// Checks what a call that succeeded has printed and written, and makes the plan's edits to it. Throws an
+/// Error.
 void edit_outputs(const plan::Plan& plan, os::Printed& printed);
 
 }  // namespace shim::execute

@@ -223,6 +223,13 @@ def test_a_library_with_no_evidence_is_as_ar_makes_it(project):
     assert (project.work / "libr.a").read_bytes() == (project.work / "stock.a").read_bytes()
 
 
+@pytest.mark.parametrize(("place", "loose"), [(".", True), ("../other", False)])
+def test_a_shared_library_of_an_earlier_run_gets_the_meaning_only_in_its_own_project(project, place, loose):
+    build(project, f"mkdir own other; cd own/{place}; g++ -O2 -fPIC -shared ../reread.cpp -o libr.so")
+    build(project, f"cd own; g++ {OLD} ../caller.cpp $PWD/{place}/libr.so -o ../app")
+    assert is_loose(project) == loose
+
+
 def test_a_partial_build_keeps_the_meaning_and_the_projects_objects_stay(project):
     build(project, f"g++ {OLD} -c caller.cpp")
     build(project, "g++ -O2 -MD -c reread.cpp")
