@@ -104,12 +104,7 @@ gather::SystemFacts facts_for(const gather::Arrival& arrival, Downloads download
 
 plan::Plan plan_with_store(Call& call, Downloads downloads) {
   if (const std::string fault = store::fault_of_named_gpus(call); !fault.empty()) refuse(call, fault);
-  Change run_path = store::add_run_path(call);
-  if (!run_path.alters_command()) return plan_with_compiler(call, downloads);
-  AppliedChange applied = apply_change(std::move(run_path), call.command);
-  plan::Plan plan = plan_with_compiler(call, downloads);
-  plan.rewrite.changes.push_back(std::move(applied));
-  return plan;
+  return plan_with_compiler(call, downloads);
 }
 
 void enter_as_nvcc(Strings argv) {

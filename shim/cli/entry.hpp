@@ -13,7 +13,7 @@ enum class Downloads { by_policy, none };
 
 /// The facts of a call that has arrived, under `flags` too.
 gather::SystemFacts facts_for(const gather::Arrival& arrival, Downloads downloads, const Layers& flags = {});
-/// The first plan for a call, which may need a compiler or an rpath from the store.
+/// The first plan for a call, which may need a compiler from the store.
 plan::Plan plan_with_store(Call& call, Downloads downloads);
 
 /// Through a link named nvcc, which may lie in a mirror.

@@ -62,7 +62,8 @@ journal::CallRecord describe_call(const passes::Rewrite& rewrite, Duration start
   call.output = output_of(rewrite.command);
   call.file = rewrite.work.sources > 0 ? join(rewrite.work.inputs, " ") : call.output;
   call.start = start;
-  call.is_host = !rewrite.command.is_for(kNvcc);
+  call.is_host = rewrite.command.is_for(kGcc);
+  call.is_clang = rewrite.command.is_for(kClang);
   for (const AppliedChange& change : rewrite.changes) {
     if (change.affects_output) call.changes.push_back({change.rule, change.reason});
   }
@@ -216,6 +217,13 @@ class Execution {
     return true;
   }
 
+  /// The user's GPU was added on trial, and the file may need what that lacks.
+  bool give_up_own_gpus() {
+    if (!plan_.may_cure || call_.needs_later_gpu) return false;
+    call_.needs_later_gpu = true;
+    return passes::rewrite(call_).images_after != plan_.rewrite.images_after;
+  }
+
   void tell_era() const {
     const passes::Rewrite& rewrite = plan_.rewrite;
     const Era& era = rewrite.era;
@@ -239,6 +247,8 @@ class Execution {
       return true;
     }
     cures::Remedies remedies = plan_.is_diagnosed ? diagnose_attempt() : cures::Remedies();
+    const bool has_no_cure = std::ranges::all_of(remedies.cures, &cures::Remedy::is_guess);
+    if (has_no_cure && !outcome_.was_cut_short && give_up_own_gpus()) return true;
     if (!before_guess_ && std::ranges::any_of(remedies.cures, &cures::Remedy::is_guess))
       before_guess_ = {outcome_.exit, remedies_.size()};
     for (cures::Remedy& remedy : remedies.cures) adopt(std::move(remedy));

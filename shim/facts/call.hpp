@@ -52,6 +52,7 @@ struct Call {
 
   // What earlier attempts have shown.
   bool needs_new_scheduling = false;
+  bool needs_later_gpu = false;  ///< than the user's
   std::vector<WantedCure> cures = {};
   bool may_use_cache = true;
   bool may_prune = true;

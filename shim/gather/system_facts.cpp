@@ -20,6 +20,7 @@
 #include "os/lineage.hpp"
 #include "os/preload.hpp"
 #include "os/resources.hpp"
+#include "policy/document_cache.hpp"
 
 namespace shim::gather {
 
@@ -134,10 +135,7 @@ Strings SystemFacts::exports_of(const std::string& file, std::string_view prefix
 
 std::optional<fs::path> SystemFacts::directory(Area area) const {
   if (area == Area::runtime) return os::runtime_directory();
-  if (area == Area::overlays) {
-    if (!overlays_) overlays_ = os::plain_directory(os::Storage::state, "overlays");
-    return overlays_;
-  }
+  if (area == Area::overlays) return os::plain_directory(os::Storage::state, "overlays");
   return os::plain_directory(os::Storage::cache, area == Area::options ? "options" : "steps");
 }
 

@@ -53,7 +53,6 @@ class SystemFacts final : public Facts {
   mutable std::optional<Gpus> gpus_;
   mutable std::optional<Resources> resources_;
   mutable std::vector<Ancestor> lineage_;
-  mutable std::optional<fs::path> overlays_;  ///< each cure asks
 };
 
 }  // namespace shim::gather

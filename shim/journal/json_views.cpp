@@ -77,7 +77,9 @@ Json call_json(const CallRecord& call) {
           {"peak_bytes", call.peak.bytes},
           {"restarts", call.restarts},
           {"changes", json_array(call.changes, change_json)},
-          {"compiler", call.is_host ? "host" : "nvcc"}};
+          {"compiler", call.is_host    ? "host"
+                       : call.is_clang ? "clang"
+                                       : "nvcc"}};
 }
 
 Json call_with_steps_json(const CallRecord& call) {

@@ -35,6 +35,7 @@ void visit_call(Call& call, Visit& field) {
   field("restarts", call.restarts);
   field("change", call.changes);
   field("host", call.is_host);
+  field("clang", call.is_clang);
   field("cached", call.is_cached);
   field("cores", call.cores);
   field("step", call.steps);

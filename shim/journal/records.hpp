@@ -50,7 +50,8 @@ struct CallRecord {
   std::string output;
   Duration start = {};  ///< since 1970
   std::vector<RecordedChange> changes;
-  bool is_host = false;  ///< a call of a host compiler, and not of nvcc
+  bool is_host = false;   ///< a call of a host compiler, and not of nvcc
+  bool is_clang = false;  ///< one of Clang for a GPU
 
   /// None for a call that was handed to nvcc with exec. It lacks all that follows too.
   std::optional<int> status;

@@ -47,8 +47,10 @@ Duration time_held_up(const std::vector<StepRecord>& steps) {
 
 std::vector<StepRecord> steps_of(const CallRecord& call) {
   if (!call.steps.empty()) return call.steps;
-  return {{call.is_host ? "host file" : "nvcc", "", call.start, call.wall, call.waited, call.cpu, call.peak,
-           call.restarts}};
+  return {{call.is_host    ? "host file"
+           : call.is_clang ? "clang"
+                           : "nvcc",
+           "", call.start, call.wall, call.waited, call.cpu, call.peak, call.restarts}};
 }
 
 std::vector<StepRecord> chain_of(const CallRecord& call) {

@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "facts/clang.hpp"
 #include "facts/target_arguments.hpp"
-#include "passes/torch.hpp"
+#include "passes/passes.hpp"
 #include "targets/serving.hpp"
 #include "targets/shaping.hpp"
 
@@ -127,32 +127,6 @@ Change require_targets(const Call& call) {
   if (require.value.empty()) return {};
   return adjust_targets({"targets.require", require.place, cat("the policy requires ", require.value)}, call,
                         [&](Requests& requests) { add_required_or_stop(requests, call); });
-}
-
-// Code for later GPUs alone, or with only `a` and `f` targets, may need what another GPU lacks.
-Change serve_own_gpus(const Call& call) {
-  const auto& targets = call.policy().targets;
-  if (!targets.only.value.empty() || call.is_probe() || call.command.has_trait(kOneTarget)) return {};
-  const Support& support = call.support();
-  // An extension is built where it runs. Any other list that nvcc takes stays, unless the user names a GPU.
-  const bool is_stale = !call.named.empty() && *call.named.begin() < support.lowest().gpu;
-  if (!is_stale && targets.native.value.empty() && !is_for_extension(call.command)) return {};
-  const Images built = images_of(read_targets(call));
-  const auto can_be_added = [&](Gpu gpu) {
-    const auto is_older = [gpu](Image image) { return image.arch.is_plain() && image.arch.gpu < gpu; };
-    return service(gpu, built) == Service::none && std::ranges::any_of(built, is_older);
-  };
-  // Asking for the machine's GPUs starts a process, which a list with PTX seldom needs.
-  if (std::ranges::none_of(support.gpus(), can_be_added)) return {};
-  Images wanted = resolve(targets.native.value, support, {});
-  if (const Gpus local = call.facts->gpus(); !local.empty())
-    wanted = resolve({.images = {}, .local = true}, support, local);
-  std::erase_if(wanted, [&](Image image) { return !can_be_added(image.arch.gpu); });
-  for (Image& image : wanted) image = {Code::cubin, {image.arch.gpu}};
-  if (wanted.empty()) return {};
-  return adjust_targets(
-      {"targets.native", targets.native.place, "the build has no code for the GPU that you have or named"},
-      call, [&](Requests& requests) { add_required(requests, wanted, support); });
 }
 
 Change limit_ptx(const Call& call) {

@@ -3,6 +3,7 @@
 #include "command/nvcc_parser.hpp"
 #include "facts/target_arguments.hpp"
 #include "passes/passes.hpp"
+#include "passes/run_path.hpp"
 
 namespace shim::passes {
 namespace {
@@ -25,6 +26,7 @@ struct Pass {
 };
 
 constexpr Pass kPasses[] = {
+    {add_run_path, kForAll},
     {weigh_cures, kForAll},
     {use_stand_ins, kForAll | kForHip | kChangesWork},
     {replace_absent_toolkit, kForAll | kChangesWork},

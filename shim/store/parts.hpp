@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/run_path.hpp"
+#include "facts/call.hpp"
 #include "store/order.hpp"
 
 // What a toolkit of the store needs around it: libraries and a host compiler.
@@ -20,7 +20,5 @@ std::optional<Order> order_compiler(const Policy& policy, const Toolkit& toolkit
 
 /// Puts the headers and libraries of PyTorch's own wheels last on the compilers' search paths.
 void lend_wheels(const InstalledTorch& torch, EnvironmentChanges& environment);
-
-using passes::add_run_path;
 
 }  // namespace shim::store

@@ -49,13 +49,33 @@ TEST_CASE("an extension's fixed list also serves the GPU that is here, or else t
   CHECK(nvcc.builds(extension("80")) == "8.0 12.0");
 }
 
-TEST_CASE("a list that serves the GPU, or that may need more than it has, stays") {
+TEST_CASE("a list that serves the GPU stays") {
   Shim nvcc("targets: {native: [9.0]}");
-  for (const char* list : {"75+", "80 90", "80 90a", "100 120"})
+  for (const char* list : {"75+", "80 90", "80 90a"})
     CHECK(nvcc("-c k.cu " + extension(list)) == "-c k.cu " + extension(list));
-  CHECK(Shim("targets: {native: [12.0]}").builds(extension("90a")) == "9.0a");
   CHECK(Shim("targets: {native: [9.0], only: [8.0]}").builds(extension("75")) == "8.0");
   CHECK(Shim().builds(extension("75")) == "7.5");
+}
+
+TEST_CASE("a GPU that lacks features of the list is tried") {
+  Shim nvcc("targets: {native: [9.0]}");
+  CHECK(nvcc.builds(extension("100 120")) == "9.0 10.0 12.0");
+  CHECK(nvcc.builds(extension("100a")) == "9.0a 10.0a");
+  CHECK(Shim("targets: {native: [8.6]}").builds(extension("90a")) == "8.6 9.0a");
+  nvcc.files["k.cu"] = "#if __CUDA_ARCH__ >= 800\n#endif\n";
+  CHECK(nvcc.builds(extension("100")) == "9.0 10.0");
+}
+
+TEST_CASE("a GPU whose kernels may be empty, or whose failure would be final, gets a warning") {
+  Shim nvcc("targets: {native: [9.0]}");
+  for (const char* test : {"__CUDA_ARCH__ >= 1000", "defined(__CUDA_ARCH_FEAT_SM100_ALL)"}) {
+    nvcc.files["k.cu"] = cat("#if ", test, "\n#endif\n");
+    CHECK(nvcc.builds(extension("100a")) == "10.0a");
+    CHECK_CONTAINS(nvcc.notes(), "no code for 9.0");
+  }
+  Shim strict("{targets: {native: [9.0]}, compat: off}");
+  CHECK(strict.builds(extension("100")) == "10.0");
+  CHECK_CONTAINS(strict.notes(), "may not compile");
 }
 
 TEST_CASE("only is itself fitted to the toolkit") {

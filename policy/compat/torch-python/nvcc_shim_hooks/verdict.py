@@ -104,6 +104,8 @@ def check_kernels(distribution: Any, modules: list[Path]) -> None:
     """For a script that can build a CUDAExtension, and has chosen not to."""
     if any(map(has_cuda_sources, distribution.ext_modules or [])) or "torch" not in sys.modules:
         return
+    if any("nvrtc" in getattr(extension, "libraries", []) for extension in distribution.ext_modules or []):
+        return  # it compiles its kernels at run time, as DeepGEMM does
     script = Path(distribution.script_name).read_text(errors="replace")
     if "CUDAExtension" not in script or any(b".nv_fatbin" in path.read_bytes() for path in modules if path.exists()):
         return
