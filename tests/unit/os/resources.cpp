@@ -62,7 +62,7 @@ TEST_CASE("cgroup v1 in a container, which sees its own group as the root") {
 TEST_CASE("a Slurm job keeps to its share of a node, with no control group to make it") {
   const auto in_job = [](const std::map<const char*, const char*>& variables) {
     for (const auto& [name, value] : variables) setenv(name, value, 1);
-    const Resources resources = resources_with({});
+    Resources resources = resources_with({});
     for (const auto& [name, value] : variables) unsetenv(name);
     return resources;
   };
