@@ -100,6 +100,7 @@ std::optional<Step> describe_step(const fs::path& program, const Command& comman
       step.host_source = stem + ".cudafe1.cpp";
       step.stub = stem + ".cudafe1.stub.c";
     }
+    if (word.ends_with(".module_id")) step.module_id = word;
     step.is_for_lto |= word == "-lto" || word == "-olto";
     step.is_relocatable |= word == "--device-c";
     step.needs_working_directory |= contains(kDebugOptions, word);

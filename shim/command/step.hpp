@@ -33,6 +33,7 @@ struct Step {
   /// is a stub for each target, and a host source for one of them.
   fs::path host_source = {};
   fs::path stub = {};
+  fs::path module_id = {};  ///< the file with the name that internal symbols get
   bool is_relocatable = false;
   bool is_for_lto = false;  ///< it writes what the device link will optimise
   /// It has a relative path, or writes the working directory into debug information.

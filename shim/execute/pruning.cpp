@@ -10,9 +10,8 @@ namespace {
 
 using journal::Pruning;
 
-/// Below these, what cicc saves is lost in its start.
-constexpr ByteSize kSmallestInput = mebibytes(4);
-constexpr int kLeastPercent = 5;
+/// With less, such as the standard library alone, pruning costs what it saves.
+constexpr ByteSize kLeastHeaders = mebibytes(4);
 
 /// How the host compile learns that its stub was written from pruned input.
 constexpr std::string_view kStubMark = "\n/* nvcc-shim: pruned */\n";
@@ -32,47 +31,57 @@ bool has_succeeded(const os::Exit& exit) { return exit.wait_status == 0; }
 
 /// Writes it beside the whole, where nvcc clears it away. Gives the percentage that is gone.
 std::optional<int> write_pruned(const plan::StepPlan& plan, const fs::path& file) {
-  const bool is_check = plan.orders.prune == Prune::check;
+  const bool must_pay = plan.orders.prune != Prune::check;
   std::error_code error;
-  if (!is_check && fs::file_size(plan.step->preprocessed, error) < kSmallestInput.bytes) return std::nullopt;
-  const auto pruned = prune::prune(text_of(plan.step->preprocessed));
-  if (!pruned || (!is_check && pruned->percent_gone < kLeastPercent) ||
-      !os::write_atomically(file, pruned->text, os::kPrivate))
-    return std::nullopt;
+  if (must_pay && fs::file_size(plan.step->preprocessed, error) < kLeastHeaders.bytes) return std::nullopt;
+  const std::string whole = text_of(plan.step->preprocessed);
+  if (must_pay && prune::size_of_host_libraries(whole) < kLeastHeaders.bytes) return std::nullopt;
+  const auto pruned = prune::prune(whole);
+  if (!pruned || !os::write_atomically(file, pruned->text, os::kPrivate)) return std::nullopt;
   return pruned->percent_gone;
 }
 
-os::Exit run_whole_and_compare(const plan::StepPlan& plan, const StepRunner& run) {
+/// None if the input is left whole, or cicc has failed on what remained.
+std::optional<os::Exit> run_pruned(plan::StepPlan plan, const StepRunner& run) {
+  const fs::path& whole = plan.step->preprocessed;
+  const fs::path input = fs::path(whole).replace_extension("pruned.ii");
+  const auto percent = write_pruned(plan, input);
+  if (!percent) return std::nullopt;
+  std::ranges::replace(plan.invocation.argv, whole.native(), input.native());
+  os::Exit exit = run(plan, {Pruning::used, *percent});
+  unlink(input.c_str());
+  return has_succeeded(exit) || exit.was_interrupted ? std::optional(std::move(exit)) : std::nullopt;
+}
+
+os::Exit run_both_ways(const plan::StepPlan& plan, const StepRunner& run) {
   const Step& step = *plan.step;
-  const auto read_ptx = [&step] { return os::read_file(step.output, mebibytes(2048)); };
-  const auto pruned = read_ptx();
-  os::Exit exit = run(plan, {});
-  const auto whole = read_ptx();
-  if (!has_succeeded(exit) || whole == pruned) return exit;
-  // Where a source defines nothing external, cicc may put its process ID into names.
-  exit = run(plan, {});
-  if (!has_succeeded(exit) || read_ptx() != whole) return exit;
-  fs::remove(step.output);
-  throw Error(cat("pruning changes the PTX of ", step.source, " for ", step.target,
-                  "; set steps.prune to off, and please report this"),
-              1);
+  // A name that cicc makes up for the module may have its process ID in it, so the two runs are given one.
+  plan::StepPlan trial = plan;
+  const bool names_module = std::erase(trial.invocation.argv, "--gen_module_id_file") > 0;
+  if (names_module) os::write_if_different(step.module_id, "_00000000_5_check");
+
+  auto pruned = run_pruned(trial, run);
+  if (!pruned) return run(plan, {});
+  if (pruned->was_interrupted) return std::move(*pruned);
+  const std::string ptx(os::MappedFile(step.output).bytes());
+  os::Exit exit = run(trial, {});
+  if (has_succeeded(exit) && os::MappedFile(step.output).bytes() != ptx) {
+    fs::remove(step.output);
+    throw Error(cat("pruning changes the PTX of ", step.source, " for ", step.target,
+                    "; set steps.prune to off, and please report this"),
+                1);
+  }
+  return names_module && has_succeeded(exit) ? run(plan, {}) : std::move(exit);
 }
 
 os::Exit run_cicc(const plan::StepPlan& plan, const StepRunner& run) {
   const Step& step = *plan.step;
-  const fs::path input = fs::path(step.preprocessed).replace_extension("pruned.ii");
-  const bool is_spared = plan.orders.keeps_host_stub && os::path_exists(step.host_source);
-  const auto percent = is_spared ? std::nullopt : write_pruned(plan, input);
-  if (!percent) return run(plan, {});
-
-  plan::StepPlan pruned = plan;
-  std::ranges::replace(pruned.invocation.argv, step.preprocessed.native(), input.native());
-  os::Exit exit = run(pruned, {Pruning::used, *percent});
-  unlink(input.c_str());
-  if (exit.was_interrupted) return exit;
-  if (!has_succeeded(exit)) return run(plan, {});
-  if (plan.orders.prune == Prune::check) return run_whole_and_compare(plan, run);
-  return step.stub.empty() || os::append_to_file(step.stub, kStubMark) ? std::move(exit) : run(plan, {});
+  if (plan.orders.keeps_host_stub && os::path_exists(step.host_source)) return run(plan, {});
+  if (plan.orders.prune == Prune::check) return run_both_ways(plan, run);
+  auto exit = run_pruned(plan, run);
+  const bool is_done =
+      exit && (exit->was_interrupted || step.stub.empty() || os::append_to_file(step.stub, kStubMark));
+  return is_done ? std::move(*exit) : run(plan, {});
 }
 
 os::Exit run_host_compile(const plan::StepPlan& plan, const StepRunner& run) {

@@ -3,16 +3,20 @@
 namespace shim::plan {
 namespace {
 
-bool can_run_remotely(const Step& step, const Cluster& cluster, const Facts& facts) {
-  if (step.kind != StepKind::cicc && step.kind != StepKind::ptxas) return false;
+bool writes_plain_file(const Step& step, const Facts& facts) {
   const auto status = facts.status_of(step.output);
-  return facts.variable("TMPDIR") == cluster.directory && !step.output.empty() && step.output != "-" &&
-         (!status || status->is_plain);
+  return !step.output.empty() && step.output != "-" && (!status || status->is_plain);
 }
 
-bool can_be_pruned(const Step& step) {
+bool can_run_remotely(const Step& step, const Cluster& cluster, const Facts& facts) {
+  if (step.kind != StepKind::cicc && step.kind != StepKind::ptxas) return false;
+  return facts.variable("TMPDIR") == cluster.directory && writes_plain_file(step, facts);
+}
+
+bool can_be_pruned(const Step& step, const Facts& facts) {
   if (step.kind == StepKind::host) return !step.stub.empty();
-  return step.kind == StepKind::cicc && !step.preprocessed.empty() && !step.is_for_lto && step.output != "-";
+  return step.kind == StepKind::cicc && !step.preprocessed.empty() && !step.is_for_lto &&
+         writes_plain_file(step, facts);
 }
 
 bool has_host_debug_information(const Command& command) {
@@ -79,7 +83,8 @@ StepPlan plan_step(const Call& call) {
   if (plan.step->preprocessed.empty() ||
       (plan.step->kind != StepKind::cudafe && plan.step->kind != StepKind::cicc))
     plan.orders.edits.clear();
-  if (!can_be_pruned(*plan.step)) plan.orders.prune = Prune::off;
+  if (plan.orders.prune != Prune::off && !can_be_pruned(*plan.step, *call.facts))
+    plan.orders.prune = Prune::off;
   return plan;
 }
 

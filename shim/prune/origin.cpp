@@ -28,12 +28,15 @@ void Origin::follow(std::string_view marker) {
 
 Origin::File Origin::classify(std::string_view path, bool is_system_header) {
   constexpr std::string_view kPrelude = "cuda_runtime.h";
-  if (!files_.empty() && files_.back() == File::prelude) return File::prelude;
+  if (is_in(File::prelude)) return File::prelude;
   if (toolkit_.empty() && path.ends_with(kPrelude)) {
     toolkit_ = path.substr(0, path.size() - kPrelude.size());
     return File::prelude;
   }
-  if (is_system_header || (!toolkit_.empty() && path.starts_with(toolkit_))) return File::library;
+  // Debian's toolkit has no directory of its own, and GCC names CCCL by its real path.
+  const bool is_in_toolkit = !toolkit_.empty() && toolkit_ != "/usr/include/" && path.starts_with(toolkit_);
+  if (is_in_toolkit || (is_system_header && has_substring(path, "/cccl/"))) return File::toolkit;
+  if (is_system_header) return File::library;
   // Older releases of PyTorch name their headers with -I.
   const std::string_view package = python_package(path);
   return package.empty() || package == python_package(main_file_) ? File::own : File::library;

@@ -12,11 +12,14 @@ class Origin {
 
   /// False for the project's files, and for cuda_runtime.h with all that it includes, whose names the
   /// compiler uses unasked.
-  bool is_in_library() const { return !files_.empty() && files_.back() == File::library; }
+  bool is_in_library() const { return is_in(File::library) || is_in(File::toolkit); }
+  /// The toolkit's headers are nearly all device code.
+  bool is_in_host_library() const { return is_in(File::library); }
 
  private:
-  enum class File { own, prelude, library };
+  enum class File { own, prelude, toolkit, library };
 
+  bool is_in(File file) const { return !files_.empty() && files_.back() == file; }
   File classify(std::string_view path, bool is_system_header);
 
   std::vector<File> files_;  ///< the open ones, but for the main file

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "prune/launchers.hpp"
+#include "prune/origin.hpp"
 
 namespace shim::prune {
 namespace {
@@ -103,6 +104,19 @@ class Eraser {
 };
 
 }  // namespace
+
+std::size_t size_of_host_libraries(std::string_view preprocessed) {
+  Origin origin;
+  std::size_t size = 0;
+  for (std::string_view rest = preprocessed; !rest.empty();) {
+    const std::size_t line_size = std::min(rest.find('\n'), rest.size());
+    const std::size_t stretch = std::min(rest.find("\n# ", line_size), rest.size() - 1) + 1;
+    origin.follow(rest.substr(0, line_size));
+    if (origin.is_in_host_library()) size += stretch;
+    rest.remove_prefix(stretch);
+  }
+  return size;
+}
 
 std::optional<Pruned> prune(std::string_view preprocessed) {
   const auto source = preprocessed.size() <= kLargestInput.bytes ? Source::read(preprocessed) : std::nullopt;

@@ -16,6 +16,9 @@ struct Pruned {
   int percent_gone;  ///< of the tokens
 };
 
+/// How many of its bytes come from libraries other than the toolkit's. It is much quicker than pruning.
+std::size_t size_of_host_libraries(std::string_view preprocessed);
+
 /// None for a text that is over the limit, or cannot be read for certain. Time and memory are linear.
 std::optional<Pruned> prune(std::string_view preprocessed);
 

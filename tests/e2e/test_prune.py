@@ -9,13 +9,17 @@ from sandbox import PROJECT
 
 FLAGS = "-std=c++17 --expt-relaxed-constexpr -isystem library"
 # Enough host code for pruning to pay, and cheap to compile.
-LARGE_HEADER = f'inline const char* padding() {{ return "{"x" * 4096}"; }}\n'
-LARGE_HEADER = "".join(
-    LARGE_HEADER.replace("padding", f"padding{n}").replace("return", ";" * 20 + "return") for n in range(1000)
-)
+LARGE_HEADER = "".join(f'inline const char* padding{n}() {{ return "{"x" * 4096}"; }}\n' for n in range(1024))
 LAUNCH = """#include <large.h>
 template <int N> __global__ void kernel(int* out) { *out = N; }
 void launch() { kernel<1><<<1, 1>>>(nullptr); }
+"""
+# It defines nothing external, so the names in its PTX differ from run to run.
+MOODY_KERNEL = """#include <moody.h>
+namespace {
+template <int> __global__ void kernel(int* out) { *out = kIsComplete<Late>; }
+template __global__ void kernel<1>(int*);
+}
 """
 
 
@@ -88,7 +92,7 @@ def test_check_fails_on_a_difference(box):
         inline bool early() { return kIsComplete<Late>; }
         struct Late {};""",
     )
-    box.write("moody.cu", "#include <moody.h>\n__global__ void kernel(int* out) { *out = kIsComplete<Late>; }\n")
+    box.write("moody.cu", MOODY_KERNEL)
     result = box.run(f"nvcc-shim run --set steps.prune=check -- nvcc {FLAGS} -arch=sm_80 -ptx moody.cu", status=1)
     assert "pruning changes the PTX of moody.cu for 80" in result.stderr
     assert not (box.work / "moody.ptx").exists()

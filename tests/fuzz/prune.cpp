@@ -12,6 +12,7 @@ constexpr std::string_view kStartOfLibrary =
 
 void fuzz_prune(std::string_view input) {
   prune::prune(input);
+  CHECK(prune::size_of_host_libraries(input) <= input.size());
   const std::string whole = cat(kStartOfLibrary, input);
   const auto pruned = prune::prune(whole);
   if (!pruned) return;

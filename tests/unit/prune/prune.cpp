@@ -69,6 +69,12 @@ TEST_CASE("only libraries are pruned") {
   CHECK(left_of("struct A {};", "", "\"/env/site-packages/torch/include/a.h\" 1").empty());
 }
 
+TEST_CASE("what may be gained is the text of libraries for the host") {
+  const std::string text(1000, ';');
+  CHECK(size_of_host_libraries(with_header(text, text)) / 100 == 10);
+  CHECK(size_of_host_libraries(with_header(text, text, "\"/cuda/include/cccl/cub.cuh\" 1 3")) == 0);
+}
+
 TEST_CASE("host code after a kernel stays only if it may reach it") {
   const std::string kernel =
       "template <int> __attribute__((global)) void k() {} template <int N> void go() { k<N>(); } ";
@@ -81,7 +87,7 @@ TEST_CASE("what stays keeps its line and its column") {
   const std::string whole =
       with_header("struct A {\n}; inline int f() { return 1 + 1; } int stays;", "int x = f();");
   const Pruned pruned = prune(whole).value();
-  CHECK_CONTAINS(pruned.text, "\n\n   inline int f() {for(;;);      } int stays;");
+  CHECK_CONTAINS(pruned.text, "\n\n   inline int f() {for(;;);       } int stays;");
 }
 
 TEST_CASE("text that cannot be read for certain is left whole") {
