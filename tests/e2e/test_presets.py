@@ -159,7 +159,8 @@ def test_cuda13_compat_restores_the_linkage_of_kernels(cuda13):
         "int main(int n, char**) { if (n > 9) { t<1><<<1, 1>>>(); plain<<<1, 1>>>(); } }\n",
     )
     build = "nvcc --shared -Xcompiler -fPIC defines.cu -o lib.so && nvcc launches.cu ./lib.so -o app && ./app"
-    assert "undefined reference" in cuda13.run(["sh", "-c", build], status=None).stderr
+    stock = {"NVCC_SHIM_DISABLE": "1"}
+    assert "undefined reference" in cuda13.run(["sh", "-c", build], status=None, env=stock).stderr
     cuda13.run(["sh", "-c", build], env={"NVCC_SHIM_POLICY": "cuda13-compat"})
 
 
