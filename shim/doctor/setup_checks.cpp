@@ -67,26 +67,11 @@ void check_include_variable(const char* name, const Toolkit& chosen, Observation
 /// These follow NVCC_SHIM_. The shim sets the internal ones for itself.
 constexpr std::string_view kUserVariables[] = {"POLICY",  "TOOLKIT", "TARGETS",     "THREADS", "CORES",
                                                "DISABLE", "LOG",     "RUNTIME_DIR", "CHANNEL"};
-constexpr std::string_view kInternalVariables[] = {"CHECKED_MODULES",
-                                                   "PADDLE_LIST",
-                                                   "ANSWER",
-                                                   "CALL",
-                                                   "CATCH",
-                                                   "CCCL",
-                                                   "CHOSEN_TOOLKIT",
-                                                   "ERA",
-                                                   "MIRROR",
-                                                   "PADDLE_LIST",
-                                                   "PROGRAM",
-                                                   "RECORD",
-                                                   "RUN",
-                                                   "RUN_ORIGIN",
-                                                   "STEP_ORDERS",
-                                                   "TORCH",
-                                                   "TORCH_GPUS",
-                                                   "TORCH_LIST",
-                                                   "TREE_MIRROR",
-                                                   "WRAPPERS"};
+constexpr std::string_view kInternalVariables[] = {
+    "ANSWER",         "CALL",       "CATCH",      "CCCL",        "CHECKED_MODULES",
+    "CHOSEN_TOOLKIT", "ERA",        "MIRROR",     "PADDLE_LIST", "PROGRAM",
+    "RECORD",         "RUN",        "RUN_ORIGIN", "STAND_INS",   "STEP_ORDERS",
+    "TORCH",          "TORCH_GPUS", "TORCH_LIST", "TREE_MIRROR", "WRAPPERS"};
 
 std::string cure_for_unknown_variable(std::string_view suffix) {
   if (const auto meant = nearest_spelling(suffix, {std::begin(kUserVariables), std::end(kUserVariables)});
