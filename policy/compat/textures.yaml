@@ -58,7 +58,7 @@ cures:
 
 advice:
   - topic: Removed for good
-    when: {cuda: ">=12", compiler: clang}
+    when: {cuda: ">=12", compiler: clang, any: [{cuda: "<13", clang: ">=17"}, {clang: ">=22"}]}
     messages: ["no template named 'texture'", "no template named 'surface'"]
     example: "error: no template named 'texture'"
     cause: "CUDA 12 removed texture and surface references, and their cure needs nvcc"
