@@ -99,7 +99,9 @@ def test_one_message_names_every_missing_library(bare):
     command = [need("cmake"), "-S", PROJECT, "-B", "out", f"-DCMAKE_FIND_ROOT_PATH={bare.home}", *hidden]
     errors = bare.run(command, status=1, env={"PKG_CONFIG_LIBDIR": bare.home}).stderr
     assert errors.count("CMake Error") == 1
-    assert "libarchive, liblz4, libzstd, yaml-cpp, Boost.Program_options 1.74, nlohmann/json 3.9, xxHash" in errors
+    assert (
+        "libarchive, liblz4, libzstd, yaml-cpp, zlib, Boost.Program_options 1.74, nlohmann/json 3.9, xxHash" in errors
+    )
     assert re.findall(r"^ +sudo (\w+) .* \S*yaml-cpp", errors, re.MULTILINE) == ["apt", "dnf", "pacman"]
 
 
