@@ -217,9 +217,15 @@ class Execution {
     return true;
   }
 
+  bool give_up_pruning() {
+    return has_failed_after_pruning(outcome_.steps) && std::exchange(call_.may_prune, false);
+  }
+
   /// The user's GPU was added on trial, and the file may need what that lacks.
   bool give_up_own_gpus() {
-    if (!plan_.may_cure || call_.needs_later_gpu) return false;
+    const auto adds_gpu = [](const AppliedChange& change) { return change.rule == "targets.native"; };
+    if (!plan_.may_cure || call_.needs_later_gpu || std::ranges::none_of(plan_.rewrite.changes, adds_gpu))
+      return false;
     call_.needs_later_gpu = true;
     return passes::rewrite(call_).images_after != plan_.rewrite.images_after;
   }
@@ -248,14 +254,13 @@ class Execution {
     }
     cures::Remedies remedies = plan_.is_diagnosed ? diagnose_attempt() : cures::Remedies();
     const bool has_no_cure = std::ranges::all_of(remedies.cures, &cures::Remedy::is_guess);
-    if (has_no_cure && !outcome_.was_cut_short && give_up_own_gpus()) return true;
+    if (has_no_cure && !outcome_.was_cut_short && (give_up_pruning() || give_up_own_gpus())) return true;
     if (!before_guess_ && std::ranges::any_of(remedies.cures, &cures::Remedy::is_guess))
       before_guess_ = {outcome_.exit, remedies_.size()};
     for (cures::Remedy& remedy : remedies.cures) adopt(std::move(remedy));
     if (!remedies.cures.empty()) return true;
     if (outcome_.was_cut_short)
       return std::exchange(may_cut_short_, false);  // the user must see all the errors
-    if (has_failed_after_pruning(outcome_.steps) && std::exchange(call_.may_prune, false)) return true;
     if (give_up_lock_step()) return true;
     if (plan_.is_diagnosed && !plan_.rewrite.is_probe()) {
       Provision provision =

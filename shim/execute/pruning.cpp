@@ -18,6 +18,7 @@ constexpr std::string_view kStubMark = "\n/* nvcc-shim: pruned */\n";
 
 // cudafe++ gives each kernel template this launcher, and the stub specialises it for every kernel that cicc
 // has compiled. So it is instantiated only for one that is missing.
+constexpr std::string_view kLauncher = "__wrapper__device_stub_";
 constexpr std::string_view kEmptyLaunch = "{ ::cudaLaunchKernel(0, 0, 0, 0, 0, 0);}";
 constexpr std::string_view kRefusedLaunch =
     "{ static_assert(sizeof(__PRETTY_FUNCTION__) == 0, \"a kernel is missing\"); }";
@@ -88,7 +89,10 @@ os::Exit run_host_compile(const plan::StepPlan& plan, const StepRunner& run) {
   const Step& step = *plan.step;
   if (!text_of(step.stub).ends_with(kStubMark)) return run(plan, {});
   const std::string source(os::MappedFile(step.host_source).bytes());
-  os::write_if_different(step.host_source, replace_all(source, kEmptyLaunch, kRefusedLaunch));
+  // Launchers in another spelling cannot be checked, and so the call runs again whole.
+  const bool can_be_checked = !has_substring(source, kLauncher) || has_substring(source, kEmptyLaunch);
+  os::write_if_different(step.host_source, can_be_checked ? replace_all(source, kEmptyLaunch, kRefusedLaunch)
+                                                          : "#error unknown launchers\n");
   return run(plan, {Pruning::used});
 }
 

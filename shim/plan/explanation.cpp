@@ -5,7 +5,6 @@
 #include "base/json.hpp"
 #include "base/quoting.hpp"
 #include "facts/clang.hpp"
-#include "plan/step.hpp"
 #include "targets/serving.hpp"
 
 namespace shim::plan {
@@ -56,8 +55,7 @@ Strings describe_course(const Plan& plan) {
     lines.emplace_back("It waits for a core and for memory.");
   if (plan.job && plan.job->asks_for_huge_pages)
     lines.emplace_back("Its compilers ask the kernel for huge pages.");
-  if (const auto orders = plan.step_hook.find(kStepOrdersVariable);
-      orders != plan.step_hook.end() && parse_orders(orders->second.value_or("")).prune != Prune::off)
+  if (plan.step_orders.prune != Prune::off)
     lines.emplace_back("If its headers are large, cicc parses them without their host code.");
   if (!plan.rewrite.step_edits.empty())
     lines.push_back(cat("Its intermediate files are edited: ", join(plan.rewrite.step_edits, ", "), '.'));

@@ -9,7 +9,6 @@
 #include "facts/mirror_layout.hpp"
 #include "plan/answers.hpp"
 #include "plan/dependencies.hpp"
-#include "plan/step.hpp"
 
 namespace shim::plan {
 namespace {
@@ -124,6 +123,7 @@ void plan_step_hook(Plan& plan) {
   plan.step_hook = std::move(hook->environment);
   plan.step_hook[kStepOrdersVariable] = format_orders(orders);
   if (orders.cluster) plan.step_hook["TMPDIR"] = orders.cluster->directory;
+  plan.step_orders = std::move(orders);
 }
 
 void plan_aftermath(Plan& plan) {

@@ -2,7 +2,7 @@
 
 #include "plan/cache_in_front.hpp"
 #include "plan/compiler_cache.hpp"
-#include "plan/job.hpp"
+#include "plan/step.hpp"
 
 namespace shim::plan {
 
@@ -22,6 +22,7 @@ struct Plan {
   Hold hold = Hold::nothing;
   std::optional<Job> job = {};        ///< it shares the machine with other calls
   EnvironmentChanges step_hook = {};  ///< sends nvcc's steps through the shim
+  StepOrders step_orders = {};        ///< which the hook carries
 
   // After it has succeeded.
   std::vector<OutputEdit> output_edits = {};

@@ -82,6 +82,14 @@ def test_a_kernel_that_the_host_launches_and_cicc_lacks_sends_the_call_round_aga
     assert not list((box.root / "tmp").iterdir())
 
 
+def test_a_failure_after_pruning_does_not_cost_the_users_gpu(box):
+    with_library(box).policy("targets: {native: [7.5]}")
+    box.env["CUDA_VISIBLE_DEVICES"] = ""
+    box.write("lost.cu", LAUNCH + "#ifndef __CUDA_ARCH__\nvoid more() { kernel<2><<<1, 1>>>(nullptr); }\n#endif\n")
+    box.run(f"nvcc {FLAGS} -gencode arch=compute_80,code=sm_80 -c lost.cu")
+    box.run("nvcc-shim audit --require 7.5 lost.o")
+
+
 def test_check_fails_on_a_difference(box):
     # Which of two meanings it has depends on where it is first instantiated, so it is no valid C++.
     with_library(box).write(
