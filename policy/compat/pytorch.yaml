@@ -103,12 +103,24 @@ cures:
     example: "error: 'AT_CHECK' was not declared in this scope"
     note: "PyTorch no longer has {}; restoring that"
     spreads: true
-    needs: [torch-dispatch, torch-th, torch-strides, torch-standard-17, torch-standard-20]
+    needs: [torch-dispatch, torch-th, torch-strides, torch-default-stream, torch-standard-17, torch-standard-20]
     after:
       legacy_torch_macros.h: [c10/util/Exception.h]
     port: |
       - AT_CHECK(x.is_cuda(), "x must be on a GPU");
       + TORCH_CHECK(x.is_cuda(), "x must be on a GPU");
+
+  - name: torch-default-stream
+    summary: "Kernels and copies on the default stream, in an extension that runs on a `torch.cuda.Stream`"
+    when: *torch
+    note: "PyTorch's streams do not wait for the default stream; keeping the extension's work in order with them"
+    details: >
+      It has no symptom, and comes with `torch-names`. One file that has it is enough for the whole module.
+    after:
+      legacy_default_stream.h: [ATen/core/TensorBody.h]
+    port: |
+      - kernel<<<blocks, threads>>>(x);
+      + kernel<<<blocks, threads, 0, at::cuda::getCurrentCUDAStream()>>>(x);
 
   - name: torch-th
     summary: "TH and THC: their state, allocator, streams, checks, BLAS and `THCNumerics`"

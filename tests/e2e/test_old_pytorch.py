@@ -72,6 +72,18 @@ def test_thcs_blas_allocator_and_streams(box):
 
 
 @pytest.mark.slow
+def test_work_on_the_default_stream_keeps_its_place(box):
+    flags = f"-cudart shared -Xlinker --no-as-needed {torch_flags(box, 'torch_cpu', 'c10_cuda', 'c10')}"
+    box.run(f"nvcc-shim run -- nvcc -arch=sm_75 -c {PROGRAMS}/slow_digits.cu")
+    box.run(f"nvcc-shim run -- nvcc -std=c++14 {PROGRAMS}/default_stream.cpp slow_digits.o {flags} -o digits")
+    assert not re.search("cudaLaunchKernel|cudaMemcpy|cudaMemset", box.run("nm -u digits").stdout)
+    runtime = {"LD_LIBRARY_PATH": box.toolkit.programs / "../lib64"}
+    assert box.run("./digits", env=runtime | {"CUDA_VISIBLE_DEVICES": ""}).stdout == "no GPU\n"
+    need_gpu()
+    assert box.with_gpu().run("./digits", env=runtime).stdout == "123 045\n"
+
+
+@pytest.mark.slow
 def test_new_tensors_are_contiguous_in_a_module_for_pytorch_1_4(box):
     flags = f"-std=c++20 {torch_flags(box, 'torch_cpu', 'c10')}"
     box.run(f"g++ -c {PROGRAMS}/strides.cpp {flags}")
