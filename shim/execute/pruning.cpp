@@ -16,9 +16,9 @@ constexpr ByteSize kLeastHeaders = mebibytes(4);
 /// How the host compile learns that its stub was written from pruned input.
 constexpr std::string_view kStubMark = "\n/* nvcc-shim: pruned */\n";
 
-// cudafe++ gives each kernel template this launcher, and the stub specialises it for every kernel that cicc
+// cudafe++ gives each kernel template this wrapper, and the stub specialises it for every kernel that cicc
 // has compiled. So it is instantiated only for one that is missing.
-constexpr std::string_view kLauncher = "__wrapper__device_stub_";
+constexpr std::string_view kWrapper = "__wrapper__device_stub_";
 constexpr std::string_view kEmptyLaunch = "{ ::cudaLaunchKernel(0, 0, 0, 0, 0, 0);}";
 constexpr std::string_view kRefusedLaunch =
     "{ static_assert(sizeof(__PRETTY_FUNCTION__) == 0, \"a kernel is missing\"); }";
@@ -89,10 +89,10 @@ os::Exit run_host_compile(const plan::StepPlan& plan, const StepRunner& run) {
   const Step& step = *plan.step;
   if (!text_of(step.stub).ends_with(kStubMark)) return run(plan, {});
   const std::string source(os::MappedFile(step.host_source).bytes());
-  // Launchers in another spelling cannot be checked, and so the call runs again whole.
-  const bool can_be_checked = !has_substring(source, kLauncher) || has_substring(source, kEmptyLaunch);
+  // Wrappers in another spelling cannot be checked, and so the call runs again whole.
+  const bool can_be_checked = !has_substring(source, kWrapper) || has_substring(source, kEmptyLaunch);
   os::write_if_different(step.host_source, can_be_checked ? replace_all(source, kEmptyLaunch, kRefusedLaunch)
-                                                          : "#error unknown launchers\n");
+                                                          : "#error unknown wrappers\n");
   return run(plan, {Pruning::used});
 }
 

@@ -82,6 +82,14 @@ def test_a_kernel_that_the_host_launches_and_cicc_lacks_sends_the_call_round_aga
     assert not list((box.root / "tmp").iterdir())
 
 
+@pytest.mark.slow
+def test_wrappers_in_an_unknown_spelling_send_the_call_round_again(box):
+    with_library(box).write("odd.cu", "#include <large.h>\ntemplate <class T> void __wrapper__device_stub_k(T) {}\n")
+    box.run(f"nvcc-shim run -- nvcc {FLAGS} -arch=sm_80 -c odd.cu")
+    assert pruning(box) == (1, ["host"])
+
+
+@pytest.mark.slow
 def test_a_failure_after_pruning_does_not_cost_the_users_gpu(box):
     with_library(box).policy("targets: {native: [7.5]}")
     box.env["CUDA_VISIBLE_DEVICES"] = ""
