@@ -73,7 +73,8 @@ def test_thcs_blas_allocator_and_streams(box):
 
 @pytest.mark.slow
 def test_work_on_the_default_stream_keeps_its_place(box):
-    flags = f"-cudart shared -Xlinker --no-as-needed {torch_flags(box, 'torch_cpu', 'c10_cuda', 'c10')}"
+    libraries = ("torch_cuda", "torch_cpu", "c10_cuda", "c10")
+    flags = f"-cudart shared -Xlinker --no-as-needed,--allow-shlib-undefined {torch_flags(box, *libraries)}"
     box.run(f"nvcc-shim run -- nvcc -arch=sm_75 -c {PROGRAMS}/slow_digits.cu")
     box.run(f"nvcc-shim run -- nvcc -std=c++14 {PROGRAMS}/default_stream.cpp slow_digits.o {flags} -o digits")
     assert not re.search("cudaLaunchKernel|cudaMemcpy|cudaMemset", box.run("nm -u digits").stdout)
