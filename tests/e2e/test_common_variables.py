@@ -34,6 +34,7 @@ def project(box):
     return box
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("flags", "link"),
     [

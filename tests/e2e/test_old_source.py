@@ -370,7 +370,7 @@ def test_what_has_no_cure_gets_advice(old, source, flags, words):
     assert all(word in advice for word in words), advice
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize("linker", ["bfd", "lld"])
 def test_a_kernel_of_another_file_gets_advice(old, linker):
     need(f"ld.{linker}")
@@ -397,8 +397,8 @@ def test_cures_are_listed_and_a_wrong_name_is_refused(old):
         assert re.search(r"policy.yaml:1: .*did you mean 'thread-functions'", old.run(command, status=2).stderr)
 
 
-@pytest.mark.sampled
-@pytest.mark.parametrize("program", ["runtime", pytest.param("cccl", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("program", ["runtime", "cccl"])
 def test_the_gpu_programs_build(each, program):
     shutil.copytree(LEGACY, each.work, dirs_exist_ok=True)
     build(each, f"nvcc -std=c++14 -arch=sm_60 -c api/{program}.cu")
